@@ -1,0 +1,31 @@
+package dev.millrace.internal.bytes;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Numbers inside byte arrays, in the byte order of every stored format. */
+public final class LittleEndian {
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private LittleEndian() {}
+
+  public static int getInt(byte[] array, int index) {
+    return (int) INTS.get(array, index);
+  }
+
+  public static long getLong(byte[] array, int index) {
+    return (long) LONGS.get(array, index);
+  }
+
+  public static void putInt(byte[] array, int index, int value) {
+    INTS.set(array, index, value);
+  }
+
+  public static void putLong(byte[] array, int index, long value) {
+    LONGS.set(array, index, value);
+  }
+}

@@ -1,0 +1,37 @@
+package dev.millrace.internal.physical;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a flow's {@code spark_conf} and its pipeline decide.
+ *
+ * @param checkpointLocation null for a flow that keeps nothing across runs
+ * @param continuous false to process what is there, close every window and end
+ */
+public record FlowSettings(
+    @Nullable Path checkpointLocation,
+    boolean continuous,
+    Duration checkpointInterval,
+    Duration progressInterval,
+    Duration idleTimeout,
+    int shufflePartitions,
+    Pinning pinning,
+    Waiting waiting,
+    ZoneId zone) {
+
+  /** The values of {@code millrace.pin}. */
+  public enum Pinning {
+    AUTO,
+    ON,
+    OFF
+  }
+
+  /** The values of {@code millrace.wait}. */
+  public enum Waiting {
+    PARK,
+    SPIN
+  }
+}

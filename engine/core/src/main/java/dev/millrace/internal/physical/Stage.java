@@ -1,0 +1,26 @@
+package dev.millrace.internal.physical;
+
+import dev.millrace.internal.io.Source;
+import java.util.List;
+import java.util.Set;
+
+/** Steps that run on one thread, in each of {@code taskCount} tasks. */
+public sealed interface Stage {
+  int taskCount();
+
+  /** What receives the stage's input. */
+  List<Step> steps();
+
+  /** Reads a source; each row goes to every one of the steps. */
+  record Reading(
+      String sourceName, Source source, Set<Integer> usedColumns, int taskCount, List<Step> steps)
+      implements Stage {}
+
+  /** Reads the rings of every {@link Step.Shuffle} that names this stage. */
+  record Shuffled(Step.Apply head, int taskCount) implements Stage {
+    @Override
+    public List<Step> steps() {
+      return List.of(head);
+    }
+  }
+}

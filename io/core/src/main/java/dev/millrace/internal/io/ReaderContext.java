@@ -1,0 +1,29 @@
+package dev.millrace.internal.io;
+
+import dev.millrace.internal.operator.Counter;
+import dev.millrace.internal.operator.Metric;
+import dev.millrace.internal.row.Row;
+
+/** What a task lends to its source reader. */
+public interface ReaderContext {
+  /** Whether the flow uses the column; a reader may leave the others NULL. */
+  boolean isUsed(int column);
+
+  /** Announces a split of this reader, before its first row, and returns its number. */
+  int register(Split split);
+
+  /** Says whether the split has been read to its present end. Only then can it count as idle. */
+  void setCaughtUp(int split, boolean caughtUp);
+
+  /** Says that the split will never give another row. */
+  void finish(int split);
+
+  /**
+   * Hands over a row, which need be valid only during the call.
+   *
+   * @param producedMicros the record's timestamp, or {@link Origin#NO_TIME}
+   */
+  void emit(Row row, int split, long offset, long producedMicros);
+
+  Counter counter(Metric metric);
+}

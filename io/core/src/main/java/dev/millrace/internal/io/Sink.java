@@ -1,0 +1,13 @@
+package dev.millrace.internal.io;
+
+/** A destination outside the engine. Several flows may write to one. */
+public interface Sink {
+  /** For progress reports and {@code explain}; never holds a secret. */
+  String description();
+
+  /** Checks that rows of this shape can be written. Touches nothing outside the process. */
+  void validate(SinkInput input);
+
+  /** Checks that the destination can be written, and begins one flow's run of it. */
+  SinkRun start(SinkInput input);
+}

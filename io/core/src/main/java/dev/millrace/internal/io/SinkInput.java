@@ -1,0 +1,13 @@
+package dev.millrace.internal.io;
+
+import dev.millrace.internal.types.StructType;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * The rows that one flow writes.
+ *
+ * @param keyColumns the columns that hold the grouping key, if the rows are updates by key
+ */
+public record SinkInput(
+    String flowName, StructType schema, List<Integer> keyColumns, ZoneId zone) {}

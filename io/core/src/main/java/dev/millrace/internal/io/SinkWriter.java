@@ -1,0 +1,22 @@
+package dev.millrace.internal.io;
+
+import dev.millrace.internal.row.Row;
+import java.util.concurrent.CompletableFuture;
+
+/** Writes one task's rows, on that task's thread. */
+public interface SinkWriter extends AutoCloseable {
+  /** Copies the row. */
+  void write(Row row);
+
+  /** Sends on what is buffered, since no further row is ready now. Does not wait for it. */
+  void flush();
+
+  /**
+   * Returns at once. The future completes when the destination has acknowledged every row written
+   * so far, and fails if one of them is lost.
+   */
+  CompletableFuture<Void> barrier(long checkpointId);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,11 @@
+package dev.millrace.internal.operator;
+
+/**
+ * What a stateful operator stores.
+ *
+ * @param name unique in the flow and made from what the state means, never from its position
+ * @param operatorName the name in progress reports, which is Spark's for the same operator
+ * @param layout all that the stored bytes depend on; a checkpoint with another layout is refused
+ * @param bounded whether old state is ever freed
+ */
+public record StateSpec(String name, String operatorName, String layout, boolean bounded) {}

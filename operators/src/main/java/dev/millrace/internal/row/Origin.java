@@ -1,0 +1,49 @@
+package dev.millrace.internal.row;
+
+/**
+ * Where the row that a task is working on came from, and when. A task has one, which sources and
+ * rings fill in before each row, so operators never pass it along.
+ */
+public final class Origin {
+  /** The split of a row that a timer or a watermark released. */
+  public static final int NO_SPLIT = -1;
+
+  /** The produce time of a row whose source has none. */
+  public static final long NO_TIME = Long.MIN_VALUE;
+
+  private int split = NO_SPLIT;
+  private long offset;
+  private long producedMicros = NO_TIME;
+  private long readNanos;
+
+  public void set(int newSplit, long newOffset, long newProducedMicros, long newReadNanos) {
+    split = newSplit;
+    offset = newOffset;
+    producedMicros = newProducedMicros;
+    readNanos = newReadNanos;
+  }
+
+  public void clear() {
+    set(NO_SPLIT, 0, NO_TIME, 0);
+  }
+
+  /** The number that this run gave to the source's partition or file. */
+  public int split() {
+    return split;
+  }
+
+  /** The record's offset or line in its split. */
+  public long offset() {
+    return offset;
+  }
+
+  /** The record's own timestamp, in microseconds since 1970. */
+  public long producedMicros() {
+    return producedMicros;
+  }
+
+  /** The monotonic clock when the source read the record. */
+  public long readNanos() {
+    return readNanos;
+  }
+}
