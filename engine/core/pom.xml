@@ -13,6 +13,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-io-core</artifactId>
     </dependency>
