@@ -1,0 +1,72 @@
+package dev.millrace.internal.changelog;
+
+import dev.millrace.errors.MillraceException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+
+/** Carries the failures of file work across threads, and words them for the user. */
+public final class Background {
+  private Background() {}
+
+  public static <T> T run(Work<T> work) {
+    try {
+      return work.run();
+    } catch (IOException e) {
+      throw new CompletionException(e);
+    }
+  }
+
+  /** Throws what the work threw. */
+  public static <T> T await(Future<T> future) throws IOException {
+    try {
+      return future.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted");
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof IOException cause) {
+        throw cause;
+      }
+      if (e.getCause() instanceof RuntimeException cause) {
+        throw cause;
+      }
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public static MillraceException failure(String location, IOException cause) {
+    if (cause instanceof DamagedFileException) {
+      return new MillraceException(
+          "CHECKPOINT_DAMAGED",
+          "%s. Put back a good copy of it, or delete %s to start again with no state."
+              .formatted(cause.getMessage(), location),
+          cause);
+    }
+    // These exceptions give only a path as their message.
+    String problem =
+        cause instanceof AccessDeniedException
+            ? cause.getMessage() + ": permission denied"
+            : cause instanceof FileAlreadyExistsException
+                ? cause.getMessage() + ": a file is in the way"
+                : cause instanceof NoSuchFileException
+                    ? cause.getMessage() + ": no such file"
+                    : Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+    return new MillraceException(
+        "CHECKPOINT_IO",
+        "Cannot use the checkpoint location %s (%s). Check that it is a writable directory with free space."
+            .formatted(location, problem),
+        cause);
+  }
+
+  /** File work with a result. */
+  public interface Work<T> {
+    T run() throws IOException;
+  }
+}

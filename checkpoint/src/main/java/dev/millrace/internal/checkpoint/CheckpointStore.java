@@ -1,0 +1,55 @@
+package dev.millrace.internal.checkpoint;
+
+import dev.millrace.internal.state.JvmFlags;
+import dev.millrace.internal.storage.LocalStorage;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A flow's checkpoints. Each run, and each restart within it, calls {@link #recover}, opens its
+ * states, and publishes every seal in order. After a seal that is not published, or a failure to
+ * publish, it must close its states and recover again.
+ *
+ * <p>Failures are {@link MillraceException}s, of which only {@code CHECKPOINT_IO} may pass.
+ */
+public interface CheckpointStore extends AutoCloseable {
+  /**
+   * Claims a location for this run. Starts threads, so the caller must not be pinned.
+   *
+   * @param location null to keep nothing: every recovery then starts afresh
+   */
+  static CheckpointStore open(@Nullable Path location) {
+    JvmFlags.check();
+    return location == null ? new MemoryStore() : DurableStore.open(new LocalStorage(location));
+  }
+
+  /**
+   * Finds and verifies the newest good checkpoint.
+   *
+   * @param layouts the layout of each state of the flow, by name; stored state must fit them
+   */
+  Optional<Checkpoint> recover(Map<String, String> layouts);
+
+  /** The same in every run on this location; known after {@link #recover}. */
+  UUID flowId();
+
+  /** The least id that the next checkpoint may have. */
+  long nextId();
+
+  /** Restores a task's share of a state. Tasks may call this at the same time. */
+  TaskState openState(String name, int taskIndex, int taskCount);
+
+  /**
+   * Returns once the checkpoint is durable.
+   *
+   * @param sealed for each state, the seals of all of its tasks, or of none if it has not changed
+   */
+  void publish(Checkpoint checkpoint, List<SealedState> sealed);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,213 @@
+package dev.millrace.internal.checkpoint;
+
+import dev.millrace.errors.MillraceException;
+import dev.millrace.internal.changelog.Background;
+import dev.millrace.internal.changelog.ChangeLog;
+import dev.millrace.internal.changelog.LogMerger;
+import dev.millrace.internal.changelog.Scratch;
+import dev.millrace.internal.checkpoint.Manifest.State;
+import dev.millrace.internal.checkpoint.Manifest.Table;
+import dev.millrace.internal.state.ChronicleWarmUp;
+import dev.millrace.internal.state.KeyGroupRange;
+import dev.millrace.internal.state.Sizing;
+import dev.millrace.internal.storage.Storage;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
+import org.agrona.CloseHelper;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checkpoints in a {@link Storage}. */
+public final class DurableStore implements CheckpointStore {
+  private static final Logger LOG = LoggerFactory.getLogger(DurableStore.class);
+
+  private final Storage storage;
+  private final CheckpointFiles files;
+  private final LogChains chains;
+  private final ExecutorService background;
+  private final IntFunction<Buffers> buffers;
+  private volatile UUID flowId = UUID.randomUUID();
+  private volatile long nextId;
+  private volatile Scratch scratch;
+  // As recovered or last published.
+  private volatile Map<String, State> states = Map.of();
+  // The same content, merged in the background; the next checkpoint builds on it.
+  private volatile Future<Map<String, State>> merged = CompletableFuture.completedFuture(Map.of());
+
+  DurableStore(Storage storage, ExecutorService background, IntFunction<Buffers> buffers) {
+    this.storage = storage;
+    this.files = new CheckpointFiles(storage);
+    this.chains = new LogChains(files);
+    this.background = background;
+    this.buffers = buffers;
+    this.scratch = newScratch();
+    lock();
+  }
+
+  public static CheckpointStore open(Storage storage) {
+    // At least two, so that a long merge does not hold up the tasks' logs.
+    int threads = Math.max(2, Runtime.getRuntime().availableProcessors() / 4);
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            threads,
+            threads,
+            0,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            work -> {
+              Thread thread = new Thread(work, "millrace-state-io");
+              thread.setDaemon(true);
+              return thread;
+            });
+    pool.prestartAllCoreThreads(); // A thread that a pinned task started would share its core.
+    return open(storage, pool);
+  }
+
+  /**
+   * The store owns the executor. One that runs work on the caller's thread makes it deterministic.
+   */
+  public static CheckpointStore open(Storage storage, ExecutorService background) {
+    return new DurableStore(storage, background, Buffers::forTasks);
+  }
+
+  @Override
+  public Optional<Checkpoint> recover(Map<String, String> layouts) {
+    if (!layouts.isEmpty()) {
+      ChronicleWarmUp.start();
+    }
+    merged.cancel(true);
+    scratch.close();
+    scratch = newScratch();
+    try {
+      List<Long> ids = files.ids();
+      Optional<Manifest> manifest = Recovery.newestGood(files, ids);
+      nextId = ids.isEmpty() ? 0 : ids.get(0) + 1;
+      flowId = manifest.map(Manifest::flowId).orElse(flowId);
+      buildOn(Recovery.fit(manifest.map(Manifest::states).orElse(Map.of()), layouts, location()));
+      return manifest.map(Manifest::checkpoint);
+    } catch (IOException e) {
+      throw Background.failure(location(), e);
+    }
+  }
+
+  @Override
+  public UUID flowId() {
+    return flowId;
+  }
+
+  @Override
+  public long nextId() {
+    return nextId;
+  }
+
+  @Override
+  public TaskState openState(String name, int taskIndex, int taskCount) {
+    Map<String, Table> tables =
+        Objects.requireNonNull(states.get(name), () -> "No layout was given for " + name).tables();
+    KeyGroupRange range = KeyGroupRange.ofTask(taskIndex, taskCount);
+    Buffers sizes = buffers.apply(taskCount);
+    Scratch runScratch = scratch;
+    TaskState state =
+        new TaskState(
+            name,
+            tableName -> {
+              Table table = tables.getOrDefault(tableName, Table.EMPTY);
+              return new Sizing(
+                  range,
+                  sizes.cacheBytes(),
+                  table.entries() / taskCount,
+                  table.bytes() / taskCount);
+            },
+            () -> Optional.of(new ChangeLog(runScratch, background, sizes.logBytes())));
+    try {
+      for (Map.Entry<String, Table> table : tables.entrySet()) {
+        new LogMerger()
+            .restore(files.logs(table.getValue().logs()), range, state.open(table.getKey()));
+      }
+      return state;
+    } catch (IOException e) {
+      state.close();
+      throw Background.failure(location(), e);
+    }
+  }
+
+  @Override
+  public void publish(Checkpoint checkpoint, List<SealedState> sealed) {
+    if (checkpoint.id() < nextId) {
+      throw new IllegalArgumentException("Checkpoint " + checkpoint.id() + " is before " + nextId);
+    }
+    Map<String, State> published;
+    try {
+      published = chains.append(Background.await(merged), sealed);
+      files.publish(
+          new Manifest(
+              flowId, checkpoint.id(), checkpoint.positions(), checkpoint.watermarks(), published));
+    } catch (IOException e) {
+      MillraceException failure = Background.failure(location(), e);
+      // These seals are lost, so a later checkpoint built on this run would have a hole.
+      merged = CompletableFuture.failedFuture(failure);
+      throw failure;
+    }
+    nextId = checkpoint.id() + 1;
+    try {
+      files.prune();
+    } catch (IOException e) {
+      LOG.warn("Old checkpoints in {} could not be deleted: {}", location(), e.toString());
+    }
+    buildOn(published);
+  }
+
+  @Override
+  public void close() {
+    merged.cancel(true);
+    scratch.close();
+    // Queued steps still run, and fail at once, so that nobody is left waiting for one.
+    background.shutdown();
+    try {
+      background.awaitTermination(10, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    CloseHelper.quietClose(storage);
+  }
+
+  private void buildOn(Map<String, State> base) {
+    states = base;
+    merged = background.submit(() -> chains.merge(base));
+  }
+
+  private void lock() {
+    try {
+      if (storage.tryLock()) {
+        return;
+      }
+    } catch (IOException e) {
+      close();
+      throw Background.failure(location(), e);
+    }
+    close();
+    throw new MillraceException(
+        "CHECKPOINT_IN_USE",
+        "Another run is using the checkpoint location %s. Stop that run, or give this flow a location of its own."
+            .formatted(location()));
+  }
+
+  private Scratch newScratch() {
+    return new Scratch(storage.scratchDirectory(), location());
+  }
+
+  private String location() {
+    return storage.describe("");
+  }
+}

@@ -1,0 +1,30 @@
+package dev.millrace.internal.state;
+
+import dev.millrace.internal.state.SmallMap.Field;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** A JVM's first Chronicle Map takes over a second. This pays that while the caches still fill. */
+public final class ChronicleWarmUp {
+  private static final AtomicBoolean STARTED = new AtomicBoolean();
+
+  private ChronicleWarmUp() {}
+
+  /** Returns at once. Call it from a thread that is not pinned, as the new one inherits that. */
+  public static void start() {
+    if (STARTED.compareAndSet(false, true)) {
+      Thread thread = new Thread(ChronicleWarmUp::useOneMap, "millrace-state-warm-up");
+      thread.setDaemon(true);
+      thread.start();
+    }
+  }
+
+  private static void useOneMap() {
+    try (SmallMap map = new SmallMap()) {
+      Field field = new Field(Integer.BYTES);
+      field.appendInt(0);
+      map.put(field, field);
+      map.get(field, field);
+      map.visit(0, map::remove);
+    }
+  }
+}

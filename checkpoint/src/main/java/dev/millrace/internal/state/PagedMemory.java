@@ -1,0 +1,54 @@
+package dev.millrace.internal.state;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import org.agrona.BufferUtil;
+import org.agrona.concurrent.UnsafeBuffer;
+
+/**
+ * Memory off the heap that grows a page at a time, so nothing is copied. No item may span pages.
+ */
+final class PagedMemory implements AutoCloseable {
+  private static final int PAGE_BITS = 16;
+  private static final int PAGE_BYTES = 1 << PAGE_BITS;
+
+  private final List<UnsafeBuffer> pages = new ArrayList<>();
+
+  /** Makes the address usable, if it is at most one page past the end. */
+  void reach(long address) {
+    if (address >>> PAGE_BITS == pages.size()) {
+      pages.add(new UnsafeBuffer(ByteBuffer.allocateDirect(PAGE_BYTES)));
+    }
+  }
+
+  long getLong(long address) {
+    return page(address).getLong(within(address));
+  }
+
+  void putLong(long address, long value) {
+    page(address).putLong(within(address), value);
+  }
+
+  void getBytes(long address, byte[] target, int offset, int length) {
+    page(address).getBytes(within(address), target, offset, length);
+  }
+
+  void putBytes(long address, byte[] source, int offset, int length) {
+    page(address).putBytes(within(address), source, offset, length);
+  }
+
+  @Override
+  public void close() {
+    pages.forEach(BufferUtil::free);
+    pages.clear();
+  }
+
+  private UnsafeBuffer page(long address) {
+    return pages.get((int) (address >>> PAGE_BITS));
+  }
+
+  private static int within(long address) {
+    return (int) address & (PAGE_BYTES - 1);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.millrace.internal.state;
+
+import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.bytes.BytesBuilder;
+
+/** Builds keys as maps and logs hold them: two bytes of key group, then the operator's key. */
+public final class StoredKey {
+  static final int PREFIX_BYTES = 2;
+
+  private final KeyGroupRange range;
+  private final BytesBuilder builder = new BytesBuilder();
+
+  StoredKey(KeyGroupRange range) {
+    this.range = range;
+  }
+
+  /** The key group of the stored key that starts at {@code offset}. */
+  public static int group(byte[] array, int offset) {
+    return ((array[offset] & 0xFF) | array[offset + 1] << 8) & (KeyGroups.COUNT - 1);
+  }
+
+  /** Starts a key; the caller appends the rest. */
+  BytesBuilder begin(int keyGroup) {
+    if (keyGroup < range.first() || keyGroup >= range.end()) {
+      throw new IllegalArgumentException(
+          "Key group " + keyGroup + " is outside this task's " + range);
+    }
+    return builder.clear().append((byte) keyGroup).append((byte) (keyGroup >> 8));
+  }
+
+  Bytes of(int keyGroup, Bytes key) {
+    return begin(keyGroup).append(key).view();
+  }
+}

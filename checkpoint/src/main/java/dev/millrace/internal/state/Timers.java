@@ -1,0 +1,102 @@
+package dev.millrace.internal.state;
+
+import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.bytes.LittleEndian;
+
+/**
+ * Timers in a heap, with a table that finds each in it. A timer is logged as an entry whose key is
+ * its time and key, and whose value is empty.
+ */
+public final class Timers implements TimerQueue, LiveState {
+  private static final int KEY_OFFSET = StoredKey.PREFIX_BYTES + Long.BYTES;
+
+  private final TimerHeap heap = new TimerHeap();
+  private final CachedTable timerByKey;
+  private final StoredKey storedKeys;
+  private final ChangeSink log;
+  private final Bytes empty = new Bytes();
+  private final BytesBuilder address = new BytesBuilder();
+  private final BytesBuilder peeked = new BytesBuilder();
+  private final BytesBuilder polled = new BytesBuilder();
+  private final Bytes polledKey = new Bytes();
+
+  public Timers(Sizing sizing, ChangeSink log) {
+    this.timerByKey = new CachedTable(sizing, ChangeSink.NONE);
+    this.storedKeys = new StoredKey(sizing.range());
+    this.log = log;
+  }
+
+  @Override
+  public void register(int keyGroup, long time, Bytes key) {
+    Bytes storedKey = storedKeys.begin(keyGroup).putLong(time).append(key).view();
+    if (timerByKey.read(storedKey) == null) {
+      timerByKey.write(storedKey, addToHeap(storedKey));
+      log.accept(storedKey, empty);
+    }
+  }
+
+  @Override
+  public void delete(int keyGroup, long time, Bytes key) {
+    Bytes storedKey = storedKeys.begin(keyGroup).putLong(time).append(key).view();
+    Bytes timer = timerByKey.read(storedKey);
+    if (timer != null) {
+      remove(LittleEndian.getLong(timer.array(), timer.offset()), storedKey);
+    }
+  }
+
+  @Override
+  public long nextTime() {
+    return heap.firstTime();
+  }
+
+  @Override
+  public int nextKeyGroup() {
+    return StoredKey.group(heap.readKey(heap.first(), peeked).array(), 0);
+  }
+
+  @Override
+  public Bytes poll() {
+    long timer = heap.first();
+    Bytes storedKey = heap.readKey(timer, polled);
+    remove(timer, storedKey);
+    return polledKey.slice(storedKey, KEY_OFFSET, storedKey.length() - KEY_OFFSET);
+  }
+
+  @Override
+  public void restore(Bytes storedKey, Bytes value) {
+    timerByKey.restore(storedKey, addToHeap(storedKey));
+  }
+
+  /** Each change was logged as it was made. */
+  @Override
+  public void flush() {}
+
+  @Override
+  public long size() {
+    return timerByKey.size();
+  }
+
+  @Override
+  public long bytes() {
+    return timerByKey.bytes();
+  }
+
+  @Override
+  public void close() {
+    heap.close();
+    timerByKey.close();
+  }
+
+  private Bytes addToHeap(Bytes storedKey) {
+    long time =
+        LittleEndian.getLong(storedKey.array(), storedKey.offset() + StoredKey.PREFIX_BYTES);
+    return address.clear().putLong(heap.add(time, storedKey)).view();
+  }
+
+  private void remove(long timer, Bytes storedKey) {
+    heap.remove(timer);
+    timerByKey.write(storedKey, null);
+    log.accept(storedKey, null);
+  }
+}
