@@ -1,0 +1,130 @@
+package dev.millrace.internal.state;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.bytes.BytesBuilder;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CachedTableTest {
+  private static final Sizing TINY_CACHE = new Sizing(KeyGroupRange.ALL, 4096, 0, 0);
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2, 3})
+  void tableAndLogAgreeWithAHashMap(long seed) {
+    Random random = new Random(seed);
+    Map<String, String> model = new HashMap<>();
+    Map<String, String> logged = new HashMap<>();
+    ChangeSink log =
+        (key, value) ->
+            logged.compute(
+                key.toString().substring(2), (k, old) -> value == null ? null : value.toString());
+    try (CachedTable table = new CachedTable(TINY_CACHE, log)) {
+      for (int step = 0; step < 25_000; step++) {
+        int number = random.nextInt(random.nextBoolean() ? 20 : 8000);
+        String key =
+            number == 0 ? "" : number + "k".repeat(number % 7 == 0 ? 495 + number % 20 : 0);
+        int group = number % 3; // So few groups that most splits move nothing.
+        switch (random.nextInt(5)) {
+          case 0 -> {
+            table.remove(group, Bytes.utf8(key));
+            model.remove(key);
+          }
+          case 1 ->
+              assertThat(Objects.toString(table.get(group, Bytes.utf8(key)), null))
+                  .isEqualTo(model.get(key));
+          default -> {
+            String value =
+                text(random, random.nextInt(4) == 0 ? random.nextInt(9000) : random.nextInt(40));
+            table.put(group, Bytes.utf8(key), Bytes.utf8(value));
+            model.put(key, value);
+          }
+        }
+        if (step % 2500 == 2499) {
+          table.flush();
+          assertThat(logged.equals(model)).as("the log at step " + step).isTrue();
+          assertThat(contents(table).equals(model)).as("the table at step " + step).isTrue();
+          assertThat(table.size()).isEqualTo(model.size());
+        }
+      }
+      assertThat(table.bytes())
+          .isEqualTo(
+              model.entrySet().stream()
+                  .mapToLong(e -> 2 + e.getKey().length() + e.getValue().length())
+                  .sum());
+    }
+  }
+
+  @Test
+  void growsWithNoSizeGiven() {
+    int count = 250_000;
+    BytesBuilder key = new BytesBuilder();
+    try (CachedTable table = new CachedTable(TINY_CACHE, ChangeSink.NONE)) {
+      for (int i = 0; i < count; i++) {
+        Bytes view = key.clear().putLong(i).view();
+        table.put(KeyGroups.of(view), view, view);
+      }
+      int right = 0;
+      for (int i = 0; i < count; i++) {
+        Bytes view = key.clear().putLong(i).view();
+        right += table.get(KeyGroups.of(view), view).contentEquals(view) ? 1 : 0;
+      }
+      assertThat(right).isEqualTo(count);
+      assertThat(table.size()).isEqualTo(count);
+    }
+  }
+
+  @Test
+  void aValueMayGrowToMegabytesAndShrinkAgain() {
+    Random random = new Random(1);
+    Bytes key = Bytes.utf8("key");
+    try (CachedTable table = new CachedTable(TINY_CACHE, ChangeSink.NONE)) {
+      for (int length : new int[] {0, 2043, 2044, 2045, 4088, 20 << 20, 3, 1 << 20, 0}) {
+        byte[] value = new byte[length];
+        random.nextBytes(value);
+        table.put(5, key, Bytes.of(value));
+        assertThat(table.get(5, key).contentEquals(Bytes.of(value)))
+            .as("length " + length)
+            .isTrue();
+      }
+    }
+  }
+
+  @Test
+  void keysWithOneHashKeepTheirOwnValues() {
+    Map<Integer, String> seen = new HashMap<>();
+    StoredKey storedKeys = new StoredKey(KeyGroupRange.ALL);
+    String first = null;
+    String second = null;
+    for (int i = 0; first == null; i++) {
+      second = "key" + i;
+      first = seen.put((int) KeyGroups.hash(storedKeys.of(0, Bytes.utf8(second))), second);
+    }
+    try (CachedTable table = new CachedTable(TINY_CACHE, ChangeSink.NONE)) {
+      table.put(0, Bytes.utf8(first), Bytes.utf8("1"));
+      table.put(0, Bytes.utf8(second), Bytes.utf8("2"));
+      assertThat(table.get(0, Bytes.utf8(first))).hasToString("1");
+      assertThat(table.get(0, Bytes.utf8(second))).hasToString("2");
+    }
+  }
+
+  private static Map<String, String> contents(StateTable table) {
+    Map<String, String> contents = new HashMap<>();
+    table.forEach(
+        (group, key, value) -> assertThat(contents.put(key.toString(), value.toString())).isNull());
+    return contents;
+  }
+
+  private static String text(Random random, int length) {
+    return Long.toHexString(random.nextLong() | Long.MIN_VALUE)
+        .substring(1)
+        .repeat(length / 15 + 1)
+        .substring(0, length);
+  }
+}
