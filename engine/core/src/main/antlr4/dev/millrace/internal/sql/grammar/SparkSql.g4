@@ -1,0 +1,300 @@
+// The part of Spark's dialect that has a meaning on a stream. Every choice is settled by the next
+// few tokens, which keeps parsing linear in the length of the text.
+grammar SparkSql;
+
+options { caseInsensitive = true; }
+
+@lexer::members {
+  /** Keeps {@code v.3ds} a field, where {@code .3d} would be a number. */
+  private boolean endsWord() {
+    int next = _input.LA(1);
+    return next != '_' && !Character.isLetterOrDigit(next);
+  }
+
+  /** Comments nest. Counting their depth here costs no stack, as a recursive rule would. */
+  private void finishComment() {
+    for (int depth = 1; depth > 0; getInterpreter().consume(_input)) {
+      int first = _input.LA(1);
+      if (first == IntStream.EOF) {
+        return;
+      }
+      int second = _input.LA(2);
+      if ((first == '/' && second == '*') || (first == '*' && second == '/')) {
+        depth += first == '/' ? 1 : -1;
+        getInterpreter().consume(_input);
+      }
+    }
+    skip();
+  }
+}
+
+wholeQuery      : query ';'* EOF ;
+wholeExpression : expression EOF ;
+wholeSelectItem : selectItem EOF ;
+wholeType       : (dataType | fields) EOF ;
+
+// Queries
+
+query       : (WITH commonTable (',' commonTable)*)? queryBody ;
+commonTable : name columnNames? AS? '(' query ')' ;
+columnNames : '(' name (',' name)* ')' ;
+
+queryBody
+  : SELECT ALL? selectItem (',' selectItem)*
+    (FROM relation)?
+    (WHERE where=expression)?
+    (GROUP BY keys+=expression (',' keys+=expression)*)?
+    (HAVING having=expression)?                                 # select
+  | '(' query ')'                                               # nestedQuery
+  ;
+
+selectItem : expression (AS name | plainWord)? ;
+
+relation  : (qualifiedName | '(' query ')') (watermark alias? | alias watermark?)? ;
+alias     : (AS name | plainWord) columnNames? ;
+watermark : WATERMARK namedExpression DELAY OF interval ;
+
+// Expressions, from the loosest binding to the tightest
+
+namedExpression : expression (AS name)? ;
+
+expression
+  : (parameters+=identifier | '(' parameters+=identifier (',' parameters+=identifier)* ')')
+    '->' expression                                             # lambda
+  | conjunction (OR conjunction)*                               # disjunction
+  ;
+
+conjunction : negation (AND negation)* ;
+
+negation
+  : (NOT | '!') negation                                        # not
+  | value predicate?                                            # tested
+  ;
+
+predicate
+  : not=(NOT | '!')? BETWEEN lower=value AND upper=value        # between
+  | not=(NOT | '!')? IN '(' expression (',' expression)* ')'    # in
+  | not=(NOT | '!')? kind=(LIKE | ILIKE) quantifier=(ANY | SOME | ALL)
+    '(' expression (',' expression)* ')'                        # likeSeveral
+  | not=(NOT | '!')? kind=(LIKE | ILIKE) value (ESCAPE STRING)? # like
+  | not=(NOT | '!')? RLIKE value                                # rlike
+  | IS not=(NOT | '!')? kind=(NULL | UNKNOWN | TRUE | FALSE)    # is
+  | IS not=(NOT | '!')? DISTINCT FROM value                     # distinctFrom
+  ;
+
+// The lexer has no '>>', because those characters also close nested types.
+value
+  : primary                                                     # operand
+  | operator=('-' | '+' | '~') value                            # unary
+  | left=value operator=('*' | '/' | '%' | DIV) right=value     # binary
+  | left=value operator=('+' | '-' | '||') right=value          # binary
+  | left=value shiftOperator right=value                        # shift
+  | left=value operator='&' right=value                         # binary
+  | left=value operator='^' right=value                         # binary
+  | left=value operator='|' right=value                         # binary
+  | left=value operator=('=' | '==' | '<=>' | '<>' | '!=' | '<' | '<=' | '!>' | '>' | '>=' | '!<')
+    right=value                                                 # binary
+  ;
+
+shiftOperator : '<<' | '>' '>' '>'? ;
+
+primary
+  : literal                                                     # constant
+  | CASE subject=expression? whenClause+ (ELSE otherwise=expression)? END  # case
+  | kind=(CAST | TRY_CAST) '(' expression AS dataType ')'       # cast
+  | keywordCall                                                 # specialCall
+  | functionName '(' ((DISTINCT | ALL)? namedExpression (',' namedExpression)*)? ')'
+    (FILTER '(' WHERE filter=expression ')')?                   # call
+  | identifier                                                  # column
+  | '*'                                                         # star
+  | '(' namedExpression (',' namedExpression)* ')'              # parenthesized
+  | primary '.' '*'                                             # qualifiedStar
+  | primary '.' name                                            # field
+  | primary '[' value ']'                                       # subscript
+  | primary '::' dataType                                       # postfixCast
+  ;
+
+whenClause : WHEN condition=expression THEN result=expression ;
+
+// Functions whose arguments may be separated by words
+keywordCall
+  : EXTRACT '(' expression (FROM | ',') value ')'                               # extract
+  | TRIM '(' side=(BOTH | LEADING | TRAILING) characters=value? FROM text=value ')'  # trimSide
+  | TRIM '(' value ((FROM | ',') value)? ')'                                    # trim
+  | function=SUBSTRING '(' value ((FROM | ',') value ((FOR | ',') value)?)? ')' # separated
+  | function=POSITION '(' value (IN | ',') value (',' value)? ')'               # separated
+  | function=OVERLAY '(' value (PLACING | ',') value (FROM | ',') value
+    ((FOR | ',') value)? ')'                                                    # separated
+  ;
+
+literal
+  : NULL                                                        # nullLiteral
+  | (TRUE | FALSE)                                              # booleanLiteral
+  | NUMBER                                                      # numberLiteral
+  | STRING+                                                     # stringLiteral
+  | interval                                                    # intervalLiteral
+  | IDENTIFIER STRING                                           # typedLiteral
+  ;
+
+interval     : INTERVAL (intervalPart TO to=TIME_UNIT | intervalPart+ | STRING) ;
+intervalPart : sign=('+' | '-')? amount=(NUMBER | STRING) TIME_UNIT ;
+
+// Types
+
+dataType
+  : ARRAY '<' dataType '>'                                      # arrayType
+  | MAP '<' dataType ',' dataType '>'                           # mapType
+  | STRUCT ('<' fields? '>' | '<>')                             # structType
+  | INTERVAL from=TIME_UNIT (TO to=TIME_UNIT)?                  # intervalType
+  | typeName=(IDENTIFIER | ARRAY | MAP | STRUCT | INTERVAL)
+    ('(' NUMBER (',' NUMBER)? ')')? ((WITH LOCAL | WITHOUT) TIME ZONE)?       # namedType
+  ;
+
+fields    : fieldType (',' fieldType)* ;
+fieldType : name ':'? dataType (NOT NULL)? (COMMENT STRING)? ;
+
+// Names. A new keyword goes into one of these lists, so that it stays usable as a name.
+
+qualifiedName : identifier ('.' name)* ;
+
+// After AS or a dot, and in a schema
+name : identifier | ALL | CASE | DISTINCT | FALSE | NOT | NULL | SELECT | TRUE | WHEN ;
+
+// A column or a relation
+identifier : plainWord | clauseWord ;
+
+functionName
+  : IDENTIFIER | QUOTED_IDENTIFIER | TIME_UNIT | ARRAY | DIV | FILTER | ILIKE | LEFT | LIKE | MAP
+  | RIGHT | RLIKE | STRUCT | WINDOW
+  ;
+
+// Also an alias with no AS before it
+plainWord
+  : IDENTIFIER | QUOTED_IDENTIFIER | TIME_UNIT | ANY | ARRAY | BOTH | CAST | COMMENT | DELAY | END
+  | ESCAPE | EXTRACT | FILTER | INTERVAL | LEADING | LOCAL | MAP | OF | OFFSET | OVERLAY | PLACING
+  | POSITION | SOME | STRUCT | SUBSTRING | TIME | TO | TRAILING | TRIM | TRY_CAST | UNKNOWN
+  | WITHOUT | ZONE
+  ;
+
+clauseWord
+  : AND | ANTI | AS | BETWEEN | BY | CLUSTER | CROSS | DISTRIBUTE | DIV | ELSE | EXCEPT | FOR | FROM
+  | FULL | GROUP | HAVING | ILIKE | IN | INNER | INTERSECT | IS | JOIN | LATERAL | LEFT | LIKE
+  | LIMIT | MINUS | NATURAL | ON | OR | ORDER | OVER | PIVOT | QUALIFY | RIGHT | RLIKE | SEMI | SORT
+  | TABLESAMPLE | THEN | UNION | UNPIVOT | USING | WATERMARK | WHERE | WINDOW | WITH
+  ;
+
+ALL : 'ALL' ;
+AND : 'AND' ;
+ANTI : 'ANTI' ;
+ANY : 'ANY' ;
+ARRAY : 'ARRAY' ;
+AS : 'AS' ;
+BETWEEN : 'BETWEEN' ;
+BOTH : 'BOTH' ;
+BY : 'BY' ;
+CASE : 'CASE' ;
+CAST : 'CAST' ;
+CLUSTER : 'CLUSTER' ;
+COMMENT : 'COMMENT' ;
+CROSS : 'CROSS' ;
+DELAY : 'DELAY' ;
+DISTINCT : 'DISTINCT' ;
+DISTRIBUTE : 'DISTRIBUTE' ;
+DIV : 'DIV' ;
+ELSE : 'ELSE' ;
+END : 'END' ;
+ESCAPE : 'ESCAPE' ;
+EXCEPT : 'EXCEPT' ;
+EXTRACT : 'EXTRACT' ;
+FALSE : 'FALSE' ;
+FILTER : 'FILTER' ;
+FOR : 'FOR' ;
+FROM : 'FROM' ;
+FULL : 'FULL' ;
+GROUP : 'GROUP' ;
+HAVING : 'HAVING' ;
+ILIKE : 'ILIKE' ;
+IN : 'IN' ;
+INNER : 'INNER' ;
+INTERSECT : 'INTERSECT' ;
+INTERVAL : 'INTERVAL' ;
+IS : 'IS' ;
+JOIN : 'JOIN' ;
+LATERAL : 'LATERAL' ;
+LEADING : 'LEADING' ;
+LEFT : 'LEFT' ;
+LIKE : 'LIKE' ;
+LIMIT : 'LIMIT' ;
+LOCAL : 'LOCAL' ;
+MAP : 'MAP' ;
+MINUS : 'MINUS' ;
+NATURAL : 'NATURAL' ;
+NOT : 'NOT' ;
+NULL : 'NULL' ;
+OF : 'OF' ;
+OFFSET : 'OFFSET' ;
+ON : 'ON' ;
+OR : 'OR' ;
+ORDER : 'ORDER' ;
+OVER : 'OVER' ;
+OVERLAY : 'OVERLAY' ;
+PIVOT : 'PIVOT' ;
+PLACING : 'PLACING' ;
+POSITION : 'POSITION' ;
+QUALIFY : 'QUALIFY' ;
+RIGHT : 'RIGHT' ;
+RLIKE : 'RLIKE' | 'REGEXP' ;
+SELECT : 'SELECT' ;
+SEMI : 'SEMI' ;
+SOME : 'SOME' ;
+SORT : 'SORT' ;
+STRUCT : 'STRUCT' ;
+SUBSTRING : 'SUBSTRING' | 'SUBSTR' ;
+TABLESAMPLE : 'TABLESAMPLE' ;
+THEN : 'THEN' ;
+TIME : 'TIME' ;
+TO : 'TO' ;
+TRAILING : 'TRAILING' ;
+TRIM : 'TRIM' ;
+TRUE : 'TRUE' ;
+TRY_CAST : 'TRY_CAST' ;
+UNION : 'UNION' ;
+UNKNOWN : 'UNKNOWN' ;
+UNPIVOT : 'UNPIVOT' ;
+USING : 'USING' ;
+WATERMARK : 'WATERMARK' ;
+WHEN : 'WHEN' ;
+WHERE : 'WHERE' ;
+WINDOW : 'WINDOW' ;
+WITH : 'WITH' ;
+WITHOUT : 'WITHOUT' ;
+ZONE : 'ZONE' ;
+
+TIME_UNIT
+  : ('YEAR' | 'MONTH' | 'WEEK' | 'DAY' | 'HOUR' | 'MINUTE' | ('MILLI' | 'MICRO')? 'SECOND') 'S'?
+  ;
+
+STRING
+  : '\'' (~['\\] | '\\' . | '\'\'')* '\''
+  | '"' (~["\\] | '\\' . | '""')* '"'
+  | 'R\'' ~'\''* '\''
+  | 'R"' ~'"'* '"'
+  ;
+
+NUMBER
+  : DIGITS ([LSY] | EXPONENT? ([DF] | 'BD')?)
+  | (DIGITS '.' DIGITS? | '.' DIGITS) EXPONENT? ([DF] | 'BD')? {endsWord()}?
+  ;
+
+IDENTIFIER        : (LETTER | [0-9_])+ ;
+QUOTED_IDENTIFIER : '`' (~'`' | '``')* '`' ;
+
+fragment DIGITS   : [0-9]+ ;
+fragment EXPONENT : 'E' [+-]? DIGITS ;
+fragment LETTER options { caseInsensitive = false; } : [\p{L}\p{M}] ;
+
+// Hints are comments too. A closed comment is skipped, so the parser sees only an unclosed one.
+OPEN_COMMENT : '/*' {finishComment();} ;
+LINE_COMMENT : '--' ~[\r\n]* -> skip ;
+SPACE options { caseInsensitive = false; } : [\p{White_Space}\uFEFF]+ -> skip ;
+UNRECOGNIZED : . ;

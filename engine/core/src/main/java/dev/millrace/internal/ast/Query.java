@@ -1,0 +1,58 @@
+package dev.millrace.internal.ast;
+
+import dev.millrace.errors.Place;
+import dev.millrace.internal.logical.LogicalPlan;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A relation as the user described it, in SQL or with DataFrames. */
+public sealed interface Query {
+  /** A relation that needs no analysis, such as a source. */
+  record Resolved(LogicalPlan plan) implements Query {}
+
+  /** A source, view or common table expression, by name. */
+  record Named(String name, @Nullable Place place) implements Query {}
+
+  /** The input under another name; {@code columns} renames all of its columns, or is empty. */
+  record Aliased(Query input, String alias, List<String> columns, @Nullable Place place)
+      implements Query {
+    public Aliased(Query input, String alias) {
+      this(input, alias, List.of(), null);
+    }
+  }
+
+  /**
+   * A select list with its GROUP BY and HAVING. It aggregates if it has either of those, or an
+   * aggregate among its items. A key may be the position or the alias of an item.
+   */
+  record Select(
+      Query input, List<Expression> items, List<Expression> groupBy, @Nullable Expression having)
+      implements Query {
+    public Select(Query input, List<Expression> items) {
+      this(input, items, List.of(), null);
+    }
+  }
+
+  /** A DataFrame's {@code groupBy(keys).agg(aggregates)}: the keys, then the aggregates. */
+  record GroupBy(Query input, List<Expression> keys, List<Expression> aggregates)
+      implements Query {}
+
+  /** Replaces the column of this name, or adds one at the end. */
+  record WithColumn(Query input, String name, Expression value) implements Query {}
+
+  /** Leaves out the columns of these names; a name that no column has is ignored. */
+  record Drop(Query input, List<String> names) implements Query {}
+
+  /** Renames a column; a name that no column has is ignored. */
+  record Rename(Query input, String from, String to) implements Query {}
+
+  /** The rows for which the condition is true. */
+  record Filter(Query input, Expression condition) implements Query {}
+
+  /** Declares the event time: a column, or an aliased expression that is added as one. */
+  record Watermark(Query input, Expression eventTime, Duration delay) implements Query {}
+
+  /** A query after WITH. Each definition may use those before it. */
+  record With(List<Aliased> definitions, Query body) implements Query {}
+}

@@ -1,0 +1,106 @@
+package dev.millrace.internal.sql;
+
+import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.sql.grammar.SparkSqlLexer;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.AliasContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.ColumnNamesContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.CommonTableContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.NestedQueryContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.QualifiedNameContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.QueryContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.RelationContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.SelectContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.SelectItemContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.WatermarkContext;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the parse tree of a query into a {@link Query}. */
+final class QueryReader {
+  private final SqlText text;
+  private final ExpressionReader expressions;
+
+  QueryReader(SqlText text) {
+    this.text = text;
+    expressions = new ExpressionReader(text);
+  }
+
+  Query query(QueryContext node) {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<Query.Aliased> definitions = new ArrayList<>();
+    for (CommonTableContext table : node.commonTable()) {
+      String name = SqlText.name(table.name());
+      if (!names.add(name)) {
+        throw text.error(
+            table.name(),
+            "DUPLICATED_CTE_NAMES",
+            "WITH defines `%s` twice. Rename one.".formatted(name));
+      }
+      definitions.add(
+          new Query.Aliased(
+              query(table.query()), name, columns(table.columnNames()), text.place(table.name())));
+    }
+    Query body =
+        node.queryBody() instanceof SelectContext select
+            ? select(select)
+            : query(((NestedQueryContext) node.queryBody()).query());
+    return definitions.isEmpty() ? body : new Query.With(definitions, body);
+  }
+
+  private Query select(SelectContext node) {
+    Query input =
+        node.relation() == null
+            ? new Query.Resolved(new LogicalPlan.OneRow())
+            : relation(node.relation());
+    if (node.where != null) {
+      input = new Query.Filter(input, expressions.visit(node.where));
+    }
+    List<SelectItemContext> items = node.selectItem();
+    SelectItemContext last = items.get(items.size() - 1);
+    if (node.relation() == null && last.getStart().getType() == SparkSqlLexer.FROM) {
+      throw items.size() > 1
+          ? text.error(last, "TRAILING_COMMA_IN_SELECT", "Remove the comma before FROM.")
+          : text.error(last, "PARSE_SYNTAX_ERROR", "List the columns between SELECT and FROM.");
+    }
+    return new Query.Select(
+        input,
+        expressions.all(items),
+        expressions.all(node.keys),
+        node.having == null ? null : expressions.visit(node.having));
+  }
+
+  private Query relation(RelationContext node) {
+    Query relation = node.query() != null ? query(node.query()) : named(node.qualifiedName());
+    AliasContext alias = node.alias();
+    if (alias != null) {
+      String name = SqlText.name(alias.name() != null ? alias.name() : alias.plainWord());
+      relation = new Query.Aliased(relation, name, columns(alias.columnNames()), text.place(alias));
+    }
+    return node.watermark() == null ? relation : watermark(relation, node.watermark());
+  }
+
+  private Query named(QualifiedNameContext node) {
+    List<String> parts = new ArrayList<>(SqlText.names(node.name()));
+    parts.add(0, SqlText.name(node.identifier()));
+    return new Query.Named(String.join(".", parts), text.place(node));
+  }
+
+  private Query watermark(Query input, WatermarkContext node) {
+    if (!(new IntervalReader(text, node.interval()).read().value() instanceof Duration delay)) {
+      throw text.error(
+          node.interval(),
+          "INVALID_WATERMARK_DELAY",
+          "Months and years vary in length. Give the delay in days or less.");
+    }
+    return new Query.Watermark(input, expressions.visit(node.namedExpression()), delay);
+  }
+
+  private static List<String> columns(@Nullable ColumnNamesContext node) {
+    return node == null ? List.of() : SqlText.names(node.name());
+  }
+}
