@@ -16,6 +16,13 @@ public record StructType(List<Field> fields) implements DataType {
     fields = List.copyOf(fields);
   }
 
+  public static StructType of(List<String> names, List<DataType> types) {
+    return new StructType(
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new Field(names.get(i), types.get(i)))
+            .toList());
+  }
+
   public StructType add(String name, DataType type) {
     return concat(new StructType(List.of(new Field(name, type))));
   }

@@ -1,0 +1,37 @@
+package dev.millrace.internal.expr;
+
+import java.lang.reflect.Method;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A static method that generated code can call, and where each of its parameters comes from. */
+public record Kernel(Method method, List<Input> inputs, boolean deterministic) {
+  /** One parameter; for a variadic one, {@code type} is the class of the elements. */
+  public record Input(Role role, Class<?> type, boolean acceptsNull) {}
+
+  /** Where a parameter comes from. */
+  public enum Role {
+    VALUE,
+    VARIADIC,
+    PREPARED,
+    LAZY,
+    LAMBDA,
+    SCRATCH,
+    /** The call site, its zone or its context. */
+    ENVIRONMENT;
+
+    public boolean isArgument() {
+      return this != SCRATCH && this != ENVIRONMENT;
+    }
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Kernel kernel && method.equals(kernel.method);
+  }
+
+  @Override
+  public int hashCode() {
+    return method.hashCode();
+  }
+}

@@ -1,0 +1,32 @@
+package dev.millrace.internal.expr;
+
+import dev.millrace.internal.types.DataType;
+import java.util.List;
+
+/** The same stored value under another type, such as an INT as a BIGINT or a STRING as BINARY. */
+public record Retype(Expr value, DataType type) implements Expr {
+  /** The types must have the same carrier, or go from an int to a long. */
+  public static Expr of(Expr value, DataType type) {
+    if (value.type().equals(type)) {
+      return value;
+    }
+    return value instanceof Literal literal
+        ? new Literal(literal.row(), type)
+        : new Retype(value, type);
+  }
+
+  @Override
+  public List<Expr> children() {
+    return List.of(value);
+  }
+
+  @Override
+  public Expr withChildren(List<Expr> children) {
+    return new Retype(children.get(0), type);
+  }
+
+  @Override
+  public String toString() {
+    return "CAST(" + value + " AS " + type.sql() + ")";
+  }
+}
