@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param checkpointLocation null for a flow that keeps nothing across runs
  * @param continuous false to process what is there, close every window and end
+ * @param maxTimeAhead how far past its record's own time an event time may be and still move the
+ *     watermark
  */
 public record FlowSettings(
     @Nullable Path checkpointLocation,
@@ -17,6 +19,7 @@ public record FlowSettings(
     Duration checkpointInterval,
     Duration progressInterval,
     Duration idleTimeout,
+    Duration maxTimeAhead,
     int shufflePartitions,
     Pinning pinning,
     Waiting waiting,

@@ -1,6 +1,7 @@
 package dev.millrace.internal.io;
 
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** One run of a source: what its readers share. */
 public interface SourceRun extends AutoCloseable {
@@ -12,6 +13,12 @@ public interface SourceRun extends AutoCloseable {
 
   /** Describes a stretch of reading for a progress report. Called off the tasks' threads. */
   SourceOffsets offsets(Map<String, String> from, Map<String, String> to);
+
+  /**
+   * Notes how far the source reaches now, and returns a test of whether positions have got that
+   * far. Called off the tasks' threads.
+   */
+  Predicate<Map<String, String>> available();
 
   /** Told, off the tasks' threads, that a checkpoint with these positions is durable. */
   default void committed(Map<String, String> positions) {}

@@ -1,0 +1,87 @@
+package dev.millrace.internal.runtime;
+
+import dev.millrace.internal.checkpoint.Checkpoint;
+import dev.millrace.internal.checkpoint.CheckpointStore;
+import dev.millrace.internal.checkpoint.TaskState;
+import dev.millrace.internal.operator.StateSpec;
+import dev.millrace.internal.physical.FlowPlan;
+import dev.millrace.internal.physical.Step;
+import dev.millrace.internal.runtime.metrics.RunningSource;
+import dev.millrace.internal.runtime.metrics.TaskReport;
+import dev.millrace.internal.runtime.task.TaskSnapshot;
+import dev.millrace.internal.runtime.task.Watermarks;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run's use of the checkpoint store: what it starts from, and what it publishes. */
+final class Checkpoints {
+  private final CheckpointStore store;
+  private final Checkpoint restored;
+  private volatile boolean publishing;
+
+  Checkpoints(CheckpointStore store, FlowPlan plan) {
+    this.store = store;
+    this.restored = store.recover(layouts(plan)).orElse(new Checkpoint(0, Map.of(), Map.of()));
+  }
+
+  private static Map<String, String> layouts(FlowPlan plan) {
+    return plan.stages().stream()
+        .flatMap(stage -> stage.allSteps().stream())
+        .flatMap(
+            step ->
+                step instanceof Step.Apply apply
+                    ? apply.operator().state().stream()
+                    : Stream.empty())
+        .collect(Collectors.toMap(StateSpec::name, StateSpec::layout));
+  }
+
+  long nextId() {
+    return store.nextId();
+  }
+
+  /** Null for a source that no checkpoint knows. */
+  @Nullable Map<String, String> restoredPositions(String sourceKey) {
+    return restored.positions().get(sourceKey);
+  }
+
+  Watermarks restoredWatermarks() {
+    return new Watermarks(restored.watermarks());
+  }
+
+  TaskState openState(StateSpec spec, int taskIndex, int taskCount) {
+    return store.openState(spec.name(), taskIndex, taskCount);
+  }
+
+  /** Whether only the storage, and no task or sink, is being waited for. */
+  boolean isPublishing() {
+    return publishing;
+  }
+
+  /** Returns once the checkpoint is durable and the sources have been told. */
+  void publish(long id, List<RunningSource> sources, List<TaskSnapshot> snapshots) {
+    List<TaskReport> reports = snapshots.stream().map(TaskSnapshot::report).toList();
+    Map<String, Map<String, String>> positions = new TreeMap<>();
+    sources.forEach(source -> positions.put(source.key(), source.positions(reports)));
+    // An operator's tasks may differ. What one of them has closed must stay closed, whichever task
+    // has its keys after a restart.
+    Map<String, Long> watermarks = new TreeMap<>(restored.watermarks());
+    snapshots.forEach(
+        snapshot ->
+            snapshot
+                .watermarks()
+                .forEach((name, micros) -> watermarks.merge(name, micros, Math::max)));
+    publishing = true;
+    try {
+      store.publish(
+          new Checkpoint(id, positions, watermarks),
+          snapshots.stream().flatMap(snapshot -> snapshot.states().stream()).toList());
+      sources.forEach(source -> source.run().committed(source.positions(reports)));
+    } finally {
+      publishing = false;
+    }
+  }
+}

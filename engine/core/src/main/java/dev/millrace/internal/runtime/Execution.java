@@ -1,0 +1,230 @@
+package dev.millrace.internal.runtime;
+
+import dev.millrace.internal.checkpoint.TaskState;
+import dev.millrace.internal.io.SinkRun;
+import dev.millrace.internal.io.Source;
+import dev.millrace.internal.io.SourceRun;
+import dev.millrace.internal.operator.StateSpec;
+import dev.millrace.internal.physical.FlowPlan;
+import dev.millrace.internal.physical.Stage;
+import dev.millrace.internal.physical.Step;
+import dev.millrace.internal.runtime.metrics.LatencyRecorder;
+import dev.millrace.internal.runtime.metrics.ProgressTracker;
+import dev.millrace.internal.runtime.metrics.RunningSource;
+import dev.millrace.internal.runtime.shuffle.Outlet;
+import dev.millrace.internal.runtime.shuffle.RingSize;
+import dev.millrace.internal.runtime.shuffle.Waker;
+import dev.millrace.internal.runtime.task.ShuffledTask;
+import dev.millrace.internal.runtime.task.SourceTask;
+import dev.millrace.internal.runtime.task.Splits;
+import dev.millrace.internal.runtime.task.Surroundings;
+import dev.millrace.internal.runtime.task.Task;
+import dev.millrace.internal.runtime.task.Wiring;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/**
+ * One run of a flow from its latest checkpoint: the tasks, their rings and the coordinator, with no
+ * thread. Whoever drives it steps them all until the coordinator is finished or throws.
+ */
+public final class Execution implements AutoCloseable {
+  private final FlowPlan plan;
+  private final Environment environment;
+  private final Checkpoints checkpoints;
+  private final Deque<Runnable> closers = new ArrayDeque<>();
+  private final Map<Step.Write, SinkRun> sinkRuns = new LinkedHashMap<>();
+  private final Map<Integer, List<ShuffledTask>> shuffledByStage = new HashMap<>();
+  private final Map<Integer, RunningSource> sourceByStage = new TreeMap<>();
+  private final SortedMap<Integer, Task> tasks = new TreeMap<>();
+  private final Coordinator coordinator;
+  private final List<Task> taskList;
+
+  /** Restores the state and opens every client, on the calling thread. */
+  public Execution(FlowPlan plan, Environment environment) {
+    this.plan = plan;
+    this.environment = environment;
+    this.checkpoints = new Checkpoints(environment.store(), plan);
+    try {
+      startSources();
+      startSinks();
+      LatencyRecorder latencies = new LatencyRecorder();
+      List<RunningSource> sources = List.copyOf(sourceByStage.values());
+      ProgressTracker progress =
+          new ProgressTracker(sources, describeSinks(), latencies, environment.clock());
+      coordinator = new Coordinator(plan.settings(), environment, checkpoints, sources, progress);
+      Surroundings surroundings =
+          new Surroundings(
+              plan.settings(),
+              environment.clock(),
+              coordinator,
+              new Splits(),
+              latencies,
+              checkpoints.restoredWatermarks());
+      createTasks(surroundings);
+      taskList = List.copyOf(tasks.values());
+      coordinator.begin(taskList);
+    } catch (RuntimeException | Error fault) {
+      closeAll().forEach(fault::addSuppressed);
+      throw fault;
+    }
+  }
+
+  /** In the order of their stages. */
+  public List<Task> tasks() {
+    return taskList;
+  }
+
+  public Coordinator coordinator() {
+    return coordinator;
+  }
+
+  /** Closes all that was opened, and throws the first fault. No task may be in a step. */
+  @Override
+  public void close() {
+    List<RuntimeException> faults = closeAll();
+    if (!faults.isEmpty()) {
+      throw faults.get(0);
+    }
+  }
+
+  private List<RuntimeException> closeAll() {
+    List<RuntimeException> faults = new ArrayList<>();
+    while (!closers.isEmpty()) {
+      try {
+        closers.pop().run();
+      } catch (RuntimeException fault) {
+        faults.add(fault);
+      }
+    }
+    return faults;
+  }
+
+  private void startSources() {
+    Map<String, Integer> uses = new HashMap<>();
+    for (int stage = 0; stage < plan.stages().size(); stage++) {
+      if (plan.stages().get(stage) instanceof Stage.Reading reading) {
+        int use = uses.merge(reading.sourceName(), 1, Integer::sum);
+        String key = use == 1 ? reading.sourceName() : reading.sourceName() + "#" + use;
+        Source source = reading.source();
+        SourceRun run =
+            source.start(
+                checkpoints.restoredPositions(key),
+                reading.taskCount(),
+                !plan.settings().continuous());
+        closers.push(run::close);
+        sourceByStage.put(
+            stage,
+            new RunningSource(
+                stage, key, source.description(), run, Map.copyOf(run.startPositions())));
+      }
+    }
+  }
+
+  private void startSinks() {
+    for (Stage stage : plan.stages()) {
+      for (Step step : stage.allSteps()) {
+        if (step instanceof Step.Write write && !sinkRuns.containsKey(write)) {
+          SinkRun run = write.sink().start(write.input());
+          closers.push(run::close);
+          sinkRuns.put(write, run);
+        }
+      }
+    }
+  }
+
+  private String describeSinks() {
+    return sinkRuns.keySet().stream()
+        .map(write -> write.sink().description())
+        .distinct()
+        .collect(Collectors.joining(", "));
+  }
+
+  /** Last stage first, since a task connects itself to the tasks that it feeds. */
+  private void createTasks(Surroundings surroundings) {
+    int firstNumber = plan.slots();
+    for (int id = plan.stages().size() - 1; id >= 0; id--) {
+      Stage stage = plan.stages().get(id);
+      firstNumber -= stage.taskCount();
+      for (int index = 0; index < stage.taskCount(); index++) {
+
+        Wiring wiring = new TaskWiring(firstNumber + index, index, stage.taskCount());
+        if (stage instanceof Stage.Reading reading) {
+          RunningSource source = Objects.requireNonNull(sourceByStage.get(id));
+          tasks.put(
+              firstNumber + index,
+              new SourceTask(id, reading, source.key(), source.run(), surroundings, wiring));
+        } else {
+          ShuffledTask task = new ShuffledTask((Stage.Shuffled) stage, surroundings, wiring);
+          shuffledByStage.computeIfAbsent(id, unused -> new ArrayList<>()).add(task);
+          tasks.put(firstNumber + index, task);
+        }
+      }
+    }
+  }
+
+  private final class TaskWiring implements Wiring {
+    private final int taskNumber;
+    private final int taskIndex;
+    private final int taskCount;
+    private final Waker waker = new Waker();
+
+    TaskWiring(int taskNumber, int taskIndex, int taskCount) {
+      this.taskNumber = taskNumber;
+      this.taskIndex = taskIndex;
+      this.taskCount = taskCount;
+    }
+
+    @Override
+    public int taskNumber() {
+      return taskNumber;
+    }
+
+    @Override
+    public int taskIndex() {
+      return taskIndex;
+    }
+
+    @Override
+    public Waker waker() {
+      return waker;
+    }
+
+    @Override
+    public TaskState openState(StateSpec spec) {
+      TaskState state = checkpoints.openState(spec, taskIndex, taskCount);
+      closers.push(state::close);
+      return state;
+    }
+
+    @Override
+    public List<Outlet> connect(Step.Shuffle step) {
+      RingSize size = environment.ringSize();
+      return Objects.requireNonNull(
+              shuffledByStage.get(step.stage()), "A shuffle must name a later stage")
+          .stream()
+          .map(
+              target ->
+                  new Outlet(target.addRing(step.input(), size.slots(), waker), size.slotBytes()))
+          .toList();
+    }
+
+    @Override
+    public SinkRun sinkRun(Step.Write step) {
+      return Objects.requireNonNull(sinkRuns.get(step));
+    }
+
+    @Override
+    public void onClose(Runnable close) {
+      closers.push(close);
+    }
+  }
+}

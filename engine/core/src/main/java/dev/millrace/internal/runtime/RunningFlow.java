@@ -1,0 +1,291 @@
+package dev.millrace.internal.runtime;
+
+import dev.millrace.errors.MillraceException;
+import dev.millrace.internal.checkpoint.CheckpointStore;
+import dev.millrace.internal.io.TransientFault;
+import dev.millrace.internal.physical.FlowPlan;
+import dev.millrace.internal.runtime.shuffle.RingSize;
+import dev.millrace.internal.runtime.time.FlowClock;
+import dev.millrace.internal.runtime.time.SystemClock;
+import dev.millrace.streaming.StreamingQuery;
+import dev.millrace.streaming.StreamingQueryException;
+import dev.millrace.streaming.StreamingQueryListener;
+import dev.millrace.streaming.StreamingQueryProgress;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A started flow. Its own thread steps the coordinator, and restarts after a passing fault. */
+final class RunningFlow implements StreamingQuery {
+  private static final Logger LOG = LoggerFactory.getLogger(RunningFlow.class);
+
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(250);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(15);
+
+  /** A run that lasted this long was healthy, so the pauses start short again. */
+  private static final Duration HEALTHY_RUN = Duration.ofMinutes(5);
+
+  /** Someone is waiting for a bounded flow to end, so it does not try for ever. */
+  private static final int BOUNDED_RESTARTS = 5;
+
+  private final FlowPlan plan;
+  private final boolean pinned;
+  private final CheckpointStore store;
+  private final Announcer announcer;
+  private final FlowClock clock = new SystemClock();
+  private final Requests requests = new Requests();
+  private final Thread thread;
+
+  /** Holds the fault, if one kept the flow from starting. */
+  private final CompletableFuture<Optional<Throwable>> started = new CompletableFuture<>();
+
+  private final CountDownLatch terminated = new CountDownLatch(1);
+  private volatile boolean active = true;
+  private volatile @Nullable StreamingQueryException failure;
+
+  private RunningFlow(
+      FlowPlan plan,
+      boolean pinned,
+      CheckpointStore store,
+      List<StreamingQueryListener> listeners) {
+    this.plan = plan;
+    this.pinned = pinned;
+    this.store = store;
+    this.announcer = new Announcer(store::flowId, plan.name(), listeners);
+    this.thread = new Thread(this::run, "millrace-" + plan.name());
+  }
+
+  static RunningFlow start(FlowPlan plan, boolean pinned, List<StreamingQueryListener> listeners) {
+    RunningFlow flow =
+        new RunningFlow(
+            plan, pinned, CheckpointStore.open(plan.settings().checkpointLocation()), listeners);
+    flow.thread.start();
+    Throwable fault = flow.started.join().orElse(null);
+    if (fault != null) {
+      throw fault instanceof RuntimeException known
+          ? known
+          : new StreamingQueryException(plan.name(), fault);
+    }
+    return flow;
+  }
+
+  private void run() {
+    Throwable fault = null;
+    try (store) {
+      runWithRestarts();
+    } catch (Throwable thrown) {
+      fault = thrown;
+      failure = new StreamingQueryException(plan.name(), thrown);
+    }
+    active = false;
+    try {
+      if (!started.complete(Optional.ofNullable(fault))) {
+        announcer.terminated(failure);
+      }
+    } finally {
+      terminated.countDown();
+      requests.openDrains().forEach(drain -> drain.complete(null));
+    }
+  }
+
+  private void runWithRestarts() throws InterruptedException {
+    int restarts = 0;
+    while (!requests.isStopRequested()) {
+      long startNanos = clock.nanos();
+      try {
+        runOnce();
+        return;
+      } catch (MillraceException fault) {
+        restarts = clock.nanos() - startNanos > HEALTHY_RUN.toNanos() ? 0 : restarts;
+        if (!mayPass(fault) || !mayRestart(restarts)) {
+          throw fault;
+        }
+        long pauseMillis =
+            Math.min(FIRST_PAUSE.toMillis() << Math.min(restarts++, 16), LONGEST_PAUSE.toMillis());
+        LOG.warn(
+            "The flow `{}` restarts from its last checkpoint in {} ms: {}",
+            plan.name(),
+            pauseMillis,
+            fault.getMessage());
+        pause(TimeUnit.MILLISECONDS.toNanos(pauseMillis));
+      }
+    }
+  }
+
+  private static boolean mayPass(MillraceException fault) {
+    return fault instanceof TransientFault || fault.getErrorClass().equals("CHECKPOINT_IO");
+  }
+
+  private boolean mayRestart(int restarts) {
+    return started.isDone()
+        && !requests.isStopRequested()
+        && plan.settings().checkpointLocation() != null
+        && (plan.settings().continuous() || restarts < BOUNDED_RESTARTS);
+  }
+
+  private void pause(long nanos) {
+    long endNanos = clock.nanos() + nanos;
+    while (!requests.isStopRequested() && clock.nanos() < endNanos) {
+      requests.waker().await(0, endNanos - clock.nanos());
+    }
+  }
+
+  private void runOnce() throws InterruptedException {
+    ExecutorService publisher =
+        Executors.newSingleThreadExecutor(
+            work -> new Thread(work, thread.getName() + "-checkpoint"));
+    Execution execution =
+        new Execution(
+            plan,
+            new Environment(
+                clock, store, RingSize.DEFAULT, publisher, requests, announcer::progressed));
+    TaskThreads threads = new TaskThreads(execution, plan.settings(), pinned);
+    try {
+      threads.start(plan.name());
+      coordinate(execution.coordinator());
+    } finally {
+      release(execution, threads, publisher);
+    }
+  }
+
+  private void coordinate(Coordinator coordinator) {
+    while (!coordinator.isFinished()) {
+      if (coordinator.isReading() && !started.isDone()) {
+        announcer.started(clock.nowMicros());
+        started.complete(Optional.empty());
+      }
+      if (coordinator.step() == 0) {
+        requests.waker().await(0, coordinator.nanosUntilDue());
+      }
+    }
+  }
+
+  private void release(Execution execution, TaskThreads threads, ExecutorService publisher)
+      throws InterruptedException {
+    boolean ended = threads.stop();
+    publisher.shutdown();
+    publisher.awaitTermination(Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+    if (!ended) {
+      // Its state is off the heap, and cannot be freed under a thread that may still use it.
+      throw new MillraceException(
+          "TASK_STUCK",
+          "A task ignored the interrupt that ends it. Look in a thread dump for `"
+              + thread.getName()
+              + "-task`.");
+    }
+    try {
+      execution.close();
+    } catch (RuntimeException fault) {
+      if (execution.coordinator().isFinished()) {
+        throw fault;
+      }
+      LOG.debug("Closing the flow `{}` after a fault failed too.", plan.name(), fault);
+    }
+  }
+
+  @Override
+  public UUID id() {
+    return announcer.id();
+  }
+
+  @Override
+  public UUID runId() {
+    return announcer.runId();
+  }
+
+  @Override
+  public String name() {
+    return plan.name();
+  }
+
+  @Override
+  public boolean isActive() {
+    return active;
+  }
+
+  @Override
+  public @Nullable StreamingQueryProgress lastProgress() {
+    List<StreamingQueryProgress> recent = announcer.recent();
+    return recent.isEmpty() ? null : recent.get(recent.size() - 1);
+  }
+
+  @Override
+  public List<StreamingQueryProgress> recentProgress() {
+    return announcer.recent();
+  }
+
+  @Override
+  public Optional<StreamingQueryException> exception() {
+    return Optional.ofNullable(failure);
+  }
+
+  @Override
+  public void awaitTermination() throws InterruptedException {
+    awaitTermination(Long.MAX_VALUE);
+  }
+
+  @Override
+  public boolean awaitTermination(long timeoutMs) throws InterruptedException {
+    refuseInListener("awaitTermination");
+    boolean ended = terminated.await(timeoutMs, TimeUnit.MILLISECONDS);
+    throwIfFailed();
+    return ended;
+  }
+
+  @Override
+  public void processAllAvailable() throws InterruptedException {
+    refuseInListener("processAllAvailable");
+    CompletableFuture<Void> drained = requests.drain();
+    try {
+      if (active) {
+        drained.get();
+      }
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("A drain never fails", e);
+    } finally {
+      drained.complete(null);
+    }
+    throwIfFailed();
+  }
+
+  @Override
+  public void stop() {
+    requests.stop();
+    if (isOwnThread()) {
+      return;
+    }
+    try {
+      terminated.await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt(); // The flow still stops; only the wait is cut short.
+    }
+  }
+
+  private boolean isOwnThread() {
+    return Thread.currentThread().equals(thread);
+  }
+
+  private void refuseInListener(String method) {
+    if (isOwnThread()) {
+      throw new IllegalStateException(
+          "A listener cannot call " + method + ": the flow would wait for itself.");
+    }
+  }
+
+  private void throwIfFailed() {
+    StreamingQueryException failed = failure;
+    if (failed != null) {
+      throw failed;
+    }
+  }
+}

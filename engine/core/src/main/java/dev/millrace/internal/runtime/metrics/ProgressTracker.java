@@ -1,0 +1,222 @@
+package dev.millrace.internal.runtime.metrics;
+
+import dev.millrace.internal.io.SourceOffsets;
+import dev.millrace.internal.operator.Operator;
+import dev.millrace.internal.operator.StateSpec;
+import dev.millrace.internal.runtime.time.FlowClock;
+import dev.millrace.streaming.Latencies;
+import dev.millrace.streaming.Percentiles;
+import dev.millrace.streaming.SinkProgress;
+import dev.millrace.streaming.SourceProgress;
+import dev.millrace.streaming.StateOperatorProgress;
+import dev.millrace.streaming.StreamingQueryProgress;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps each task's latest report, and turns the change since last time into a progress report. */
+public final class ProgressTracker {
+  private final List<RunningSource> sources;
+  private final String sinkDescription;
+  private final LatencyRecorder latencies;
+  private final FlowClock clock;
+  private final Map<Integer, TaskReport> latest = new TreeMap<>();
+  private List<TaskReport> previous = List.of();
+  private long previousNanos;
+  private EventTimes eventTimes = new EventTimes();
+  private long commitMillis;
+
+  public ProgressTracker(
+      List<RunningSource> sources,
+      String sinkDescription,
+      LatencyRecorder latencies,
+      FlowClock clock) {
+    this.sources = sources;
+    this.sinkDescription = sinkDescription;
+    this.latencies = latencies;
+    this.clock = clock;
+    this.previousNanos = clock.nanos();
+  }
+
+  public void add(TaskReport report) {
+    latest.put(report.task(), report);
+    if (report.reading() != null) {
+      eventTimes.addAll(report.reading().time().eventTimes());
+    }
+  }
+
+  public void addCheckpointTime(long nanos) {
+    commitMillis += nanos / 1_000_000;
+  }
+
+  /** The latest report of each task that has made one. */
+  public List<TaskReport> reports() {
+    return List.copyOf(latest.values());
+  }
+
+  /** All but the flow's names and its batch. Starts the next stretch. */
+  public StreamingQueryProgress.Builder takeProgress() {
+    List<TaskReport> current = reports();
+    long nowNanos = clock.nanos();
+    long elapsedMillis = (nowNanos - previousNanos) / 1_000_000;
+    double seconds = (nowNanos - previousNanos) / 1e9;
+    List<SourceProgress> read =
+        sources.stream().map(source -> source(source, current, seconds)).toList();
+    long inputRows = read.stream().mapToLong(SourceProgress::numInputRows).sum();
+    StreamingQueryProgress.Builder progress =
+        StreamingQueryProgress.builder()
+            .timestamp(Timestamps.format(clock.nowMicros()))
+            .batchDuration(elapsedMillis)
+            .numInputRows(inputRows)
+            .inputRowsPerSecond(rate(inputRows, seconds))
+            .processedRowsPerSecond(rate(inputRows, seconds))
+            .durationMs(
+                new TreeMap<>(
+                    Map.of("commitOffsets", commitMillis, "triggerExecution", elapsedMillis)))
+            .eventTime(eventTime(current))
+            .stateOperators(stateOperators(current))
+            .sources(read)
+            .sink(sink(current))
+            .latencies(latencies());
+    previous = current;
+    previousNanos = nowNanos;
+    eventTimes = new EventTimes();
+    commitMillis = 0;
+    return progress;
+  }
+
+  private SourceProgress source(RunningSource source, List<TaskReport> current, double seconds) {
+    List<TaskReport.Reading> before = source.readings(previous);
+    List<TaskReport.Reading> now = source.readings(current);
+    SourceOffsets offsets =
+        source.run().offsets(source.positions(previous), source.positions(current));
+    Map<String, String> metrics = new TreeMap<>(offsets.metrics());
+    putCount(
+        metrics, "numMalformedRecords", growth(before, now, TaskReport.Reading::malformedRecords));
+    putCount(
+        metrics,
+        "numFutureRecords",
+        growth(before, now, reading -> reading.time().futureRecords()));
+    now.stream()
+        .flatMap(reading -> Stream.ofNullable(reading.time().lastFutureRecord()))
+        .reduce((first, second) -> first + "; " + second)
+        .ifPresent(records -> metrics.put("lastFutureRecord", records));
+    long rows = growth(before, now, TaskReport.Reading::inputRows);
+    return SourceProgress.builder()
+        .description(source.description())
+        .startOffset(offsets.startJson())
+        .endOffset(offsets.endJson())
+        .latestOffset(offsets.latestJson())
+        .numInputRows(rows)
+        .inputRowsPerSecond(rate(rows, seconds))
+        .processedRowsPerSecond(rate(rows, seconds))
+        .metrics(metrics)
+        .build();
+  }
+
+  private SinkProgress sink(List<TaskReport> current) {
+    Map<String, String> metrics = new TreeMap<>();
+    putCount(
+        metrics, "numMalformedRecords", growth(previous, current, TaskReport::malformedRecords));
+    return SinkProgress.builder()
+        .description(sinkDescription)
+        .numOutputRows(growth(previous, current, TaskReport::outputRows))
+        .metrics(metrics)
+        .build();
+  }
+
+  private List<StateOperatorProgress> stateOperators(List<TaskReport> current) {
+    Map<StateSpec, List<TaskReport.State>> earlier = bySpec(previous);
+    List<StateOperatorProgress> operators = new ArrayList<>();
+    bySpec(current)
+        .forEach(
+            (spec, now) -> {
+              List<TaskReport.State> before = earlier.getOrDefault(spec, List.of());
+              operators.add(
+                  StateOperatorProgress.builder()
+                      .operatorName(spec.operatorName())
+                      .numRowsTotal(sum(now, TaskReport.State::rowsTotal))
+                      .numRowsUpdated(growth(before, now, TaskReport.State::rowsUpdated))
+                      .numRowsRemoved(growth(before, now, TaskReport.State::rowsRemoved))
+                      .commitTimeMs(commitMillis)
+                      .memoryUsedBytes(sum(now, TaskReport.State::bytesUsed))
+                      .numRowsDroppedByWatermark(
+                          growth(before, now, TaskReport.State::rowsDroppedByWatermark))
+                      .numShufflePartitions(now.size())
+                      .build());
+            });
+    return operators;
+  }
+
+  private static Map<StateSpec, List<TaskReport.State>> bySpec(List<TaskReport> reports) {
+    return reports.stream()
+        .flatMap(report -> report.states().stream())
+        .collect(
+            Collectors.groupingBy(TaskReport.State::spec, LinkedHashMap::new, Collectors.toList()));
+  }
+
+  private Map<String, String> eventTime(List<TaskReport> current) {
+    Map<String, String> times = new TreeMap<>();
+    eventTimes
+        .summaryMicros()
+        .forEach((name, micros) -> times.put(name, Timestamps.format(micros)));
+    List<TaskReport.Watermark> watermarks =
+        current.stream()
+            .flatMap(report -> Stream.ofNullable(report.reading()))
+            .flatMap(reading -> reading.time().watermarks().stream())
+            .toList();
+    if (!watermarks.isEmpty()) {
+      long greatest =
+          watermarks.stream().mapToLong(TaskReport.Watermark::micros).max().orElseThrow();
+      long micros =
+          watermarks.stream()
+              .filter(each -> !each.idle())
+              .mapToLong(TaskReport.Watermark::micros)
+              .min()
+              .orElse(greatest);
+      // Spark writes the start of 1970 until there is a watermark.
+      times.put("watermark", Timestamps.format(micros == Operator.NO_WATERMARK ? 0 : micros));
+    }
+    return times;
+  }
+
+  private Latencies latencies() {
+    LatencyRecorder.Interval interval = latencies.takeInterval();
+    return Latencies.builder()
+        .processingLatencyMs(percentiles(interval.processing()))
+        .sourceQueuingLatencyMs(percentiles(interval.queuing()))
+        .e2eLatencyMs(percentiles(interval.endToEnd()))
+        .build();
+  }
+
+  private static @Nullable Percentiles percentiles(Histogram micros) {
+    return micros.getTotalCount() == 0
+        ? null
+        : Percentiles.of(percentile -> micros.getValueAtPercentile(percentile) / 1e3);
+  }
+
+  private static void putCount(Map<String, String> metrics, String name, long count) {
+    if (count > 0) {
+      metrics.put(name, Long.toString(count));
+    }
+  }
+
+  private static <T> long growth(List<T> before, List<T> now, ToLongFunction<T> count) {
+    return sum(now, count) - sum(before, count);
+  }
+
+  private static <T> long sum(List<T> items, ToLongFunction<T> count) {
+    return items.stream().mapToLong(count).sum();
+  }
+
+  private static double rate(long rows, double seconds) {
+    return seconds > 0 ? rows / seconds : 0;
+  }
+}

@@ -1,0 +1,158 @@
+package dev.millrace.internal.runtime.task;
+
+import dev.millrace.internal.checkpoint.SealedState;
+import dev.millrace.internal.operator.Operator;
+import dev.millrace.internal.physical.Step;
+import dev.millrace.internal.runtime.metrics.TaskReport;
+import dev.millrace.internal.runtime.shuffle.Barrier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The nodes of one task, and what the task does to all of one kind. */
+final class Chain {
+  private final TaskContext context;
+  private final Wiring wiring;
+  private final @Nullable EventClock eventClock;
+
+  /** Each before those that it feeds. */
+  private final List<OperatorNode> operators = new ArrayList<>();
+
+  private final List<WatermarkNode> assigners = new ArrayList<>();
+  private final List<ShuffleNode> shuffles = new ArrayList<>();
+  private final List<SinkNode> sinks = new ArrayList<>();
+  private final Map<Step.Write, SinkNode> sinkByStep = new HashMap<>();
+
+  Chain(TaskContext context, Wiring wiring, @Nullable EventClock eventClock) {
+    this.context = context;
+    this.wiring = wiring;
+    this.eventClock = eventClock;
+  }
+
+  Node build(List<Step> steps) {
+    return steps.size() == 1
+        ? build(steps.get(0))
+        : new FanOut(steps.stream().map(this::build).toList());
+  }
+
+  OperatorNode buildOperator(Step.Apply step) {
+    OperatorNode node = new OperatorNode(step.operator(), build(step.next()), context, wiring);
+    wiring.onClose(node::close);
+    operators.add(0, node);
+    return node;
+  }
+
+  private Node build(Step step) {
+    if (step instanceof Step.Apply apply) {
+      return buildOperator(apply);
+    }
+    if (step instanceof Step.AssignWatermarks assign) {
+      Objects.requireNonNull(eventClock, "Watermarks are made only in a reading stage");
+      WatermarkNode node = new WatermarkNode(assign, build(assign.next()), context, eventClock);
+      assigners.add(node);
+      return node;
+    }
+    if (step instanceof Step.Shuffle shuffle) {
+      ShuffleNode node = new ShuffleNode(wiring.connect(shuffle), context.origin);
+      shuffles.add(node);
+      return node;
+    }
+    return sinkByStep.computeIfAbsent((Step.Write) step, this::openSink);
+  }
+
+  private SinkNode openSink(Step.Write step) {
+    SinkNode node = new SinkNode(wiring.sinkRun(step), wiring.taskNumber(), context);
+    wiring.onClose(node::close);
+    sinks.add(node);
+    return node;
+  }
+
+  // Indexed loops: these run in every step, where an iterator might be allocated.
+
+  boolean drainOverflow() {
+    boolean drained = true;
+    for (int i = 0; i < shuffles.size(); i++) {
+      drained &= shuffles.get(i).drainOverflow();
+    }
+    return drained;
+  }
+
+  /** Sends on all that is gathered, and says whether the rings took it. */
+  boolean flush() {
+    flushOperators();
+    boolean flushed = true;
+    for (int i = 0; i < shuffles.size(); i++) {
+      flushed &= shuffles.get(i).flush();
+    }
+    for (int i = 0; i < sinks.size(); i++) {
+      sinks.get(i).flush();
+    }
+    return flushed;
+  }
+
+  private void flushOperators() {
+    for (int i = 0; i < operators.size(); i++) {
+      operators.get(i).flush();
+    }
+  }
+
+  int fireDueTimers() {
+    int fired = 0;
+    for (int i = 0; i < operators.size(); i++) {
+      fired += operators.get(i).fireDueTimers() ? 1 : 0;
+    }
+    return fired;
+  }
+
+  long nextTimerMicros() {
+    long next = Operator.NO_TIMER;
+    for (int i = 0; i < operators.size(); i++) {
+      next = Math.min(next, operators.get(i).nextTimerMicros());
+    }
+    return next;
+  }
+
+  void noteWatermarkChanges() {
+    for (int i = 0; i < assigners.size(); i++) {
+      assigners.get(i).noteChange();
+    }
+  }
+
+  /** Returns what completes when the sinks have acknowledged all that came before. */
+  CompletableFuture<Void> putBarrier(Barrier barrier) {
+    flush();
+    shuffles.forEach(shuffle -> shuffle.putBarrier(barrier));
+    return CompletableFuture.allOf(
+        sinks.stream()
+            .map(sink -> sink.barrier(barrier.checkpointId()))
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  List<SealedState> sealStates() {
+    return operators.stream().flatMap(operator -> operator.sealState().stream()).toList();
+  }
+
+  Map<String, Long> watermarks() {
+    Map<String, Long> watermarks = new HashMap<>();
+    operators.forEach(operator -> operator.storeWatermark(watermarks));
+    if (eventClock != null) {
+      eventClock.storeWatermarks(watermarks);
+    }
+    return watermarks;
+  }
+
+  TaskReport report(long request, TaskReport.@Nullable Reading reading) {
+    context.latencies.handOver();
+    return new TaskReport(
+        wiring.taskNumber(),
+        request,
+        sinks.stream().mapToLong(SinkNode::rows).sum(),
+        operators.stream().mapToLong(OperatorNode::malformedRecords).sum(),
+        operators.stream().flatMap(operator -> operator.report().stream()).toList(),
+        reading);
+  }
+}

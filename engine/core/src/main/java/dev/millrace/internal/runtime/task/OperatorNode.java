@@ -1,0 +1,149 @@
+package dev.millrace.internal.runtime.task;
+
+import dev.millrace.internal.checkpoint.SealedState;
+import dev.millrace.internal.checkpoint.TaskState;
+import dev.millrace.internal.operator.Counter;
+import dev.millrace.internal.operator.Metric;
+import dev.millrace.internal.operator.Operator;
+import dev.millrace.internal.operator.OperatorContext;
+import dev.millrace.internal.operator.OperatorFactory;
+import dev.millrace.internal.operator.StateSpec;
+import dev.millrace.internal.row.Origin;
+import dev.millrace.internal.row.Row;
+import dev.millrace.internal.runtime.metrics.TaskReport;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs an operator, and is its context. */
+final class OperatorNode implements Node, OperatorContext {
+  private final TaskContext context;
+  private final @Nullable TaskState taskState;
+  private final Node next;
+  private final @Nullable StateSpec spec;
+  private final Counters counters = new Counters();
+  private final Operator operator;
+
+  /** The last one before the end of time. */
+  private long storedWatermarkMicros;
+
+  private long finishedMicros = Operator.NO_WATERMARK;
+  private long outputMicros = Operator.NO_WATERMARK;
+  private boolean unflushed;
+
+  OperatorNode(OperatorFactory factory, Node next, TaskContext context, Wiring wiring) {
+    this.context = context;
+
+    this.next = next;
+    this.spec = factory.state().orElse(null);
+    this.taskState = spec == null ? null : wiring.openState(spec);
+    this.storedWatermarkMicros =
+        spec == null
+            ? Operator.NO_WATERMARK
+            : context.surroundings.restoredWatermarks().get(Watermarks.ofOperator(spec));
+    this.operator = factory.create(this, next);
+  }
+
+  @Override
+  public void emit(Row row) {
+    onRow(0, row);
+  }
+
+  void onRow(int input, Row row) {
+    unflushed = true;
+    operator.onRow(input, row);
+  }
+
+  @Override
+  public boolean advance(long watermarkMicros, boolean idle) {
+    long targetMicros = Math.max(watermarkMicros, storedWatermarkMicros);
+    if (targetMicros > finishedMicros) {
+      flush();
+      if (targetMicros != Operator.END_OF_TIME) {
+        storedWatermarkMicros = targetMicros;
+      }
+      if (!operator.onWatermark(targetMicros)) {
+        return false;
+      }
+      finishedMicros = targetMicros;
+      // No operator may hold back the end, or a bounded flow would leave windows open.
+      outputMicros =
+          targetMicros == Operator.END_OF_TIME
+              ? targetMicros
+              : Math.max(outputMicros, operator.outputWatermark(targetMicros));
+    }
+    return next.advance(outputMicros, idle);
+  }
+
+  void flush() {
+    if (unflushed) {
+      unflushed = false;
+      operator.flush();
+    }
+  }
+
+  long nextTimerMicros() {
+    return operator.nextTimerMicros();
+  }
+
+  boolean fireDueTimers() {
+    if (operator.nextTimerMicros() > context.nowMicros) {
+      return false;
+    }
+    unflushed = true;
+    operator.onTimer(context.nowMicros);
+    return true;
+  }
+
+  void storeWatermark(Map<String, Long> watermarks) {
+    if (spec != null && storedWatermarkMicros != Operator.NO_WATERMARK) {
+      watermarks.put(Watermarks.ofOperator(spec), storedWatermarkMicros);
+    }
+  }
+
+  Optional<SealedState> sealState() {
+    return Optional.ofNullable(taskState).map(TaskState::seal);
+  }
+
+  long malformedRecords() {
+    return counters.get(Metric.MALFORMED_RECORDS);
+  }
+
+  Optional<TaskReport.State> report() {
+    return Optional.ofNullable(spec)
+        .map(
+            present ->
+                new TaskReport.State(
+                    present,
+                    state().entries(),
+                    state().bytes(),
+                    counters.get(Metric.STATE_ROWS_UPDATED),
+                    counters.get(Metric.STATE_ROWS_REMOVED),
+                    counters.get(Metric.ROWS_DROPPED_BY_WATERMARK)));
+  }
+
+  void close() {
+    operator.close();
+  }
+
+  @Override
+  public TaskState state() {
+    return Objects.requireNonNull(taskState, "The operator has no StateSpec");
+  }
+
+  @Override
+  public Counter counter(Metric metric) {
+    return counters.of(metric);
+  }
+
+  @Override
+  public Origin origin() {
+    return context.origin;
+  }
+
+  @Override
+  public long nowMicros() {
+    return context.nowMicros;
+  }
+}

@@ -1,0 +1,209 @@
+package dev.millrace.internal.runtime.task;
+
+import dev.millrace.internal.io.ReaderContext;
+import dev.millrace.internal.io.SourceReader;
+import dev.millrace.internal.io.SourceRun;
+import dev.millrace.internal.io.Split;
+import dev.millrace.internal.operator.Counter;
+import dev.millrace.internal.operator.Metric;
+import dev.millrace.internal.operator.Operator;
+import dev.millrace.internal.physical.Stage;
+import dev.millrace.internal.row.Origin;
+import dev.millrace.internal.row.Row;
+import dev.millrace.internal.runtime.metrics.TaskReport;
+import dev.millrace.internal.runtime.shuffle.Barrier;
+import dev.millrace.internal.runtime.shuffle.Frames;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** A task that reads its share of a source. It reads nothing until {@link #release}. */
+public final class SourceTask extends Task {
+  private final int stage;
+  private final Set<Integer> usedColumns;
+  private final EventClock eventClock;
+  private final Chain chain;
+  private final Node head;
+  private final Counters counters = new Counters();
+  private final SourceReader reader;
+  private final AtomicReference<@Nullable Barrier> requestedBarrier = new AtomicReference<>();
+  private volatile boolean released;
+
+  /** The rest of a poll in which a watermark set off more work than fits in a step. */
+  private final Frames held = new Frames();
+
+  private final Row heldRow = new Row();
+  private long inputRows;
+  private boolean firstOfPoll;
+  private boolean polled;
+  private boolean listened;
+
+  private boolean ended;
+
+  /** Takes in {@code sourceKey} the name under which the source is checkpointed. */
+  public SourceTask(
+      int stage,
+      Stage.Reading plan,
+      String sourceKey,
+      SourceRun run,
+      Surroundings surroundings,
+      Wiring wiring) {
+    super(surroundings, wiring);
+    this.stage = stage;
+    this.usedColumns = plan.usedColumns();
+    this.eventClock = new EventClock(context, sourceKey);
+    this.chain = new Chain(context, wiring, eventClock);
+    this.head = chain.build(plan.steps());
+    this.reader = run.openReader(wiring.taskIndex(), new Intake());
+    wiring.onClose(reader::close);
+  }
+
+  public void release() {
+    released = true;
+    wake();
+  }
+
+  public void requestBarrier(Barrier barrier) {
+    requestedBarrier.set(barrier);
+    wake();
+  }
+
+  @Override
+  public int step() {
+    polled = false;
+    int work = super.step();
+    listened = polled && work == 0;
+    return work;
+  }
+
+  @Override
+  Chain chain() {
+    return chain;
+  }
+
+  @Override
+  boolean advanceWatermark() {
+    return head.advance(ended ? Operator.END_OF_TIME : Operator.NO_WATERMARK, false);
+  }
+
+  @Override
+  @Nullable Barrier takeBarrier() {
+    // The reader's positions are already past the held rows.
+    return held.hasNext() || requestedBarrier.get() == null
+        ? null
+        : requestedBarrier.getAndSet(null);
+  }
+
+  @Override
+  int readInput() {
+    if (ended || !released) {
+      return 0;
+    }
+    int rows = held.hasNext() ? passHeldRows() : poll();
+    if (!held.hasNext()) {
+      held.clear();
+      eventClock.afterRows();
+      chain.noteWatermarkChanges();
+      if (reader.isEnded()) {
+        ended = true;
+        context.watermarkDue = true;
+        context.surroundings.supervisor().onSourceEnded();
+      }
+    }
+    return rows;
+  }
+
+  private int poll() {
+    eventClock.beforePoll(listened);
+    polled = true;
+    firstOfPoll = true;
+    return reader.poll(ROWS_PER_STEP);
+  }
+
+  private int passHeldRows() {
+    int rows = 0;
+    for (; held.hasNext() && !context.watermarkDue; rows++) {
+      pass(held.readRow(heldRow, context.origin));
+    }
+    return rows;
+  }
+
+  /** A watermark follows the very row that raised it, so that lateness never depends on timing. */
+  private void pass(Row row) {
+    try {
+      head.emit(row);
+    } catch (RuntimeException fault) {
+      throw context.blameRow(fault);
+    }
+    if (context.watermarkDue) {
+      passWatermark();
+    }
+  }
+
+  @Override
+  void awaitInput(long spinNanos, long timeoutNanos) {
+    if (ended || !released) {
+      wiring.waker().await(spinNanos, timeoutNanos);
+    } else {
+      wiring
+          .waker()
+          .awaitIn(reader, Math.max(0, Math.min(timeoutNanos, eventClock.nanosUntilDue())));
+    }
+  }
+
+  @Override
+  TaskReport.Reading reportReading() {
+    return new TaskReport.Reading(
+        stage,
+        inputRows,
+        counters.get(Metric.MALFORMED_RECORDS),
+        Map.copyOf(reader.positions()),
+        eventClock.report());
+  }
+
+  private final class Intake implements ReaderContext {
+    @Override
+    public boolean isUsed(int column) {
+      return usedColumns.contains(column);
+    }
+
+    @Override
+    public int register(Split split) {
+      return eventClock.register(split);
+    }
+
+    @Override
+    public void setCaughtUp(int split, boolean caughtUp) {
+      eventClock.setCaughtUp(split, caughtUp);
+    }
+
+    @Override
+    public void finish(int split) {
+      eventClock.finish(split);
+    }
+
+    @Override
+    public void emit(Row row, int split, long offset, long producedMicros) {
+      if (firstOfPoll) {
+        firstOfPoll = false;
+        context.tick(); // The poll itself may have taken a while.
+      }
+      inputRows++;
+      context.origin.set(split, offset, producedMicros, context.nanos);
+      if (producedMicros != Origin.NO_TIME) {
+        context.latencies.recordQueuing(context.nowMicros - producedMicros);
+      }
+      if (context.watermarkDue) {
+        held.putRow(row, context.origin);
+      } else {
+        pass(row);
+      }
+    }
+
+    @Override
+    public Counter counter(Metric metric) {
+      return counters.of(metric);
+    }
+  }
+}

@@ -1,0 +1,22 @@
+package dev.millrace.internal.runtime.task;
+
+import dev.millrace.internal.io.Split;
+import dev.millrace.internal.row.Origin;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Numbers the splits of one run, so that a row's origin is two numbers. Thread-safe. */
+public final class Splits {
+  private final List<Split> splits = new ArrayList<>();
+
+  synchronized int register(Split split) {
+    splits.add(split);
+    return splits.size() - 1;
+  }
+
+  synchronized String describe(int split, long offset) {
+    return split == Origin.NO_SPLIT
+        ? "a row that a timer or a watermark released"
+        : splits.get(split).describe(offset);
+  }
+}
