@@ -1,5 +1,6 @@
 package dev.millrace.internal.io;
 
+import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.types.StructType;
 import java.nio.file.Path;
@@ -8,11 +9,32 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What the user declared for a source or a sink. The provider reads all the options that it knows;
- * the caller then rejects the rest.
+ * {@link Connectors} then rejects the rest.
  *
  * @param schema the declared columns of a source, if any
  * @param baseDirectory what relative paths start from
  * @param zone the session time zone
  */
 public record ConnectorSettings(
-    String name, Options options, @Nullable StructType schema, Path baseDirectory, ZoneId zone) {}
+    String name, Options options, @Nullable StructType schema, Path baseDirectory, ZoneId zone) {
+
+  /** The declared columns, for a format that has none of its own. */
+  public StructType requiredSchema() {
+    if (schema == null) {
+      throw new AnalysisException(
+          "UNABLE_TO_INFER_SCHEMA",
+          "Give %s a schema, such as `id STRING, amount DOUBLE`.".formatted(options.owner()));
+    }
+    return schema;
+  }
+
+  /** Refuses declared columns, for a format whose columns are fixed. */
+  public void rejectSchema(StructType fixed) {
+    if (schema != null) {
+      throw new AnalysisException(
+          "USER_SPECIFIED_SCHEMA_UNSUPPORTED",
+          "Remove the schema from %s: its columns are always %s."
+              .formatted(options.owner(), String.join(", ", fixed.names())));
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.millrace.internal.io;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.options.Spelling;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Finds sources and sinks by format name, among the providers on the class path. */
+public final class Connectors {
+  private Connectors() {}
+
+  /** Checks every option, unknown ones included, and touches nothing outside the process. */
+  public static Source source(String format, ConnectorSettings settings) {
+    Source source =
+        find(SourceProvider.class, SourceProvider::format, "source", format).create(settings);
+    settings.options().rejectUnknown();
+    return source;
+  }
+
+  /** Checks every option, unknown ones included, and touches nothing outside the process. */
+  public static Sink sink(String format, ConnectorSettings settings) {
+    Sink sink = find(SinkProvider.class, SinkProvider::format, "sink", format).create(settings);
+    settings.options().rejectUnknown();
+    return sink;
+  }
+
+  private static <P> P find(
+      Class<P> service, Function<P, String> formatOf, String kind, String format) {
+    Map<String, P> providers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    ServiceLoader.load(service)
+        .forEach(provider -> providers.put(formatOf.apply(provider), provider));
+    P provider = providers.get(format.strip());
+    if (provider == null) {
+      throw new AnalysisException(
+          "DATA_SOURCE_NOT_FOUND",
+          "There is no %s format `%s`.%s The formats on the class path are %s."
+              .formatted(
+                  kind,
+                  format,
+                  Spelling.suggestion(format, providers.keySet()),
+                  String.join(", ", providers.keySet())));
+    }
+    return provider;
+  }
+}
