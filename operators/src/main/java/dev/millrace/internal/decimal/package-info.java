@@ -1,0 +1,5 @@
+/** Exact arithmetic on DECIMAL values. */
+@NullMarked
+package dev.millrace.internal.decimal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,204 @@
+package dev.millrace.internal.json;
+
+import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.bytes.LittleEndian;
+import java.util.HexFormat;
+
+/** Escapes and unescapes JSON strings. Either way, invalid UTF-8 becomes U+FFFD, as in Spark. */
+public final class JsonStrings {
+  private static final long ONES = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
+  private static final int REPLACEMENT = 0xFFFD;
+  private static final String ESCAPE_LETTERS = "bfnrt";
+  private static final String ESCAPED_CONTROLS = "\b\f\n\r\t";
+  private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+  private JsonStrings() {}
+
+  /** Appends the text in quotes, with the escapes that Jackson writes. */
+  public static void quote(Bytes text, BytesBuilder out) {
+    byte[] bytes = text.array();
+    int end = text.end();
+    out.append('"');
+    int i = text.offset();
+    while (true) {
+      int stop = endOfPlainRun(bytes, i, end);
+      out.append(bytes, i, stop - i);
+      if (stop == end) {
+        break;
+      }
+      if (bytes[stop] < 0) {
+        i = copyNonAscii(bytes, stop, end, out);
+      } else {
+        escape((char) bytes[stop], out);
+        i = stop + 1;
+      }
+    }
+    out.append('"');
+  }
+
+  /**
+   * Appends JSON that {@link #quote} made valid UTF-8, escaping every character from {@code least}
+   * up.
+   */
+  static void escapeFrom(int least, Bytes json, BytesBuilder out) {
+    int i = 0;
+    while (i < json.length()) {
+      int lead = json.byteAt(i) & 0xFF;
+      int length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+      int codePoint = length == 1 ? lead : lead & (0x7F >> length);
+      for (int k = 1; k < length; k++) {
+        codePoint = codePoint << 6 | (json.byteAt(i + k) & 0x3F);
+      }
+      if (codePoint < least) {
+        out.append(json.array(), json.offset() + i, length);
+      } else if (Character.isBmpCodePoint(codePoint)) {
+        escapeUnit((char) codePoint, out);
+      } else {
+        escapeUnit(Character.highSurrogate(codePoint), out);
+        escapeUnit(Character.lowSurrogate(codePoint), out);
+      }
+      i += length;
+    }
+  }
+
+  /** Appends the content of a string whose escapes the scanner has checked. */
+  static void decode(Bytes escaped, BytesBuilder out) {
+    byte[] bytes = escaped.array();
+    int end = escaped.end();
+    int i = escaped.offset();
+    while (i < end) {
+      if (bytes[i] == '\\') {
+        i = unescape(bytes, i + 1, end, out);
+      } else if (bytes[i] < 0) {
+        i = copyNonAscii(bytes, i, end, out);
+      } else {
+        int stop = endOfPlainRun(bytes, i + 1, end);
+        out.append(bytes, i, stop - i);
+        i = stop;
+      }
+    }
+  }
+
+  /** The index of the first quote, backslash, control or non-ASCII byte, or else {@code end}. */
+  static int endOfPlainRun(byte[] bytes, int from, int end) {
+    int i = from;
+    for (; i < end && i <= bytes.length - Long.BYTES; i += Long.BYTES) {
+      long word = LittleEndian.getLong(bytes, i);
+      // A borrow can mark a byte wrongly, but only above one that is marked rightly.
+      long quotes = (word ^ (ONES * '"')) - ONES;
+      long backslashes = (word ^ (ONES * '\\')) - ONES;
+      long marks = (quotes | backslashes | (word - ONES * ' ') | word) & HIGH_BITS;
+      if (marks != 0) {
+        return Math.min(end, i + (Long.numberOfTrailingZeros(marks) >>> 3));
+      }
+    }
+    while (i < end && bytes[i] >= ' ' && bytes[i] != '"' && bytes[i] != '\\') {
+      i++;
+    }
+    return Math.min(i, end);
+  }
+
+  /** The value of four hexadecimal digits, or -1. */
+  static int hexUnit(byte[] bytes, int from) {
+    int unit = 0;
+    for (int i = from; i < from + 4; i++) {
+      if (!HexFormat.isHexDigit(bytes[i])) {
+        return -1;
+      }
+      unit = unit << 4 | HexFormat.fromHexDigit(bytes[i]);
+    }
+    return unit;
+  }
+
+  private static void escape(char ascii, BytesBuilder out) {
+    int control = ESCAPED_CONTROLS.indexOf(ascii);
+    if (ascii >= ' ') {
+      out.append('\\').append(ascii);
+    } else if (control >= 0) {
+      out.append('\\').append(ESCAPE_LETTERS.charAt(control));
+    } else {
+      escapeUnit(ascii, out);
+    }
+  }
+
+  private static void escapeUnit(char unit, BytesBuilder out) {
+    out.append('\\').append('u');
+    for (int shift = 12; shift >= 0; shift -= 4) {
+      out.append(HEX.toLowHexDigit(unit >> shift));
+    }
+  }
+
+  /** Decodes the escape whose letter is at {@code at}, and returns the index after it. */
+  private static int unescape(byte[] bytes, int at, int end, BytesBuilder out) {
+    if (bytes[at] < 0) {
+      return at;
+    }
+    if (bytes[at] != 'u') {
+      int control = ESCAPE_LETTERS.indexOf(bytes[at]);
+      out.append(control >= 0 ? ESCAPED_CONTROLS.charAt(control) : (char) bytes[at]);
+      return at + 1;
+    }
+    char unit = (char) hexUnit(bytes, at + 1);
+    int next = at + 5;
+    if (next + 6 <= end && bytes[next] == '\\' && bytes[next + 1] == 'u') {
+      char low = (char) hexUnit(bytes, next + 2);
+      if (Character.isSurrogatePair(unit, low)) {
+        appendCodePoint(Character.toCodePoint(unit, low), out);
+        return next + 6;
+      }
+    }
+    appendCodePoint(Character.isSurrogate(unit) ? '?' : unit, out);
+    return next;
+  }
+
+  /** Copies a run of bytes above ASCII, repairing it, and returns the index after it. */
+  private static int copyNonAscii(byte[] bytes, int from, int end, BytesBuilder out) {
+    int copied = from;
+    int i = from;
+    while (i < end && bytes[i] < 0) {
+      int length = sequenceLength(bytes, i, end);
+      if (length < 0) {
+        appendCodePoint(REPLACEMENT, out.append(bytes, copied, i - copied));
+        copied = i - length;
+      }
+      i += Math.abs(length);
+    }
+    out.append(bytes, copied, i - copied);
+    return i;
+  }
+
+  /** The length of the sequence, or minus the number of bytes that Java replaces as one. */
+  private static int sequenceLength(byte[] bytes, int at, int end) {
+    int lead = bytes[at] & 0xFF;
+    if (lead < 0xC2 || lead > 0xF4 || at + 1 == end) {
+      return -1;
+    }
+    int second = bytes[at + 1] & 0xFF;
+    int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    if (second < least || second > (lead == 0xF4 ? 0x8F : 0xBF)) {
+      return -1;
+    }
+    int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    for (int i = 2; i < length; i++) {
+      if (at + i == end || (bytes[at + i] & 0xC0) != 0x80) {
+        return -i;
+      }
+    }
+    boolean surrogate = lead == 0xED && second >= 0xA0;
+    return surrogate ? -length : length;
+  }
+
+  private static void appendCodePoint(int codePoint, BytesBuilder out) {
+    if (codePoint < 0x80) {
+      out.append((byte) codePoint);
+      return;
+    }
+    int trailing = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
+    out.append((byte) ((0xFF80 >> trailing) | (codePoint >> (6 * trailing))));
+    for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) {
+      out.append((byte) (0x80 | ((codePoint >> shift) & 0x3F)));
+    }
+  }
+}
