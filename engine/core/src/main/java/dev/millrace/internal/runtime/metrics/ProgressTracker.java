@@ -20,9 +20,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Keeps each task's latest report, and turns the change since last time into a progress report. */
 public final class ProgressTracker {
+  private static final Logger LOG = LoggerFactory.getLogger(ProgressTracker.class);
+
   private final List<RunningSource> sources;
   private final String sinkDescription;
   private final LatencyRecorder latencies;
@@ -32,6 +36,7 @@ public final class ProgressTracker {
   private long previousNanos;
   private EventTimes eventTimes = new EventTimes();
   private long commitMillis;
+  private boolean warnedOfFuture;
 
   public ProgressTracker(
       List<RunningSource> sources,
@@ -49,6 +54,17 @@ public final class ProgressTracker {
     latest.put(report.task(), report);
     if (report.reading() != null) {
       eventTimes.addAll(report.reading().time().eventTimes());
+      warnOfFuture(report.reading().time().lastFutureRecord());
+    }
+  }
+
+  /** If every record is that far ahead no window ever closes, and the user must learn why. */
+  private void warnOfFuture(@Nullable String record) {
+    if (record != null && !warnedOfFuture) {
+      warnedOfFuture = true;
+      LOG.warn(
+          "An event time is too far in the future to move the watermark: {}. Progress reports count such records as numFutureRecords. If their times are right, raise `millrace.watermark.maxAhead`.",
+          record);
     }
   }
 
