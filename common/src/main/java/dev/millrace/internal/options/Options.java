@@ -93,6 +93,11 @@ public final class Options {
     return found;
   }
 
+  /** The keys that have been asked for so far. */
+  public List<String> knownKeys() {
+    return List.copyOf(known);
+  }
+
   /** The keys that were given and that nobody has asked for yet. */
   public List<String> unknownKeys() {
     return values.keySet().stream().filter(key -> !known.contains(key)).toList();

@@ -11,8 +11,29 @@ import java.util.List;
 public sealed interface LogicalPlan {
   StructType schema();
 
+  /** The relations that this one reads. */
+  List<LogicalPlan> inputs();
+
+  /** A relation that reads no other. */
+  sealed interface Leaf extends LogicalPlan {
+    @Override
+    default List<LogicalPlan> inputs() {
+      return List.of();
+    }
+  }
+
+  /** A relation that reads one other. */
+  sealed interface Unary extends LogicalPlan {
+    LogicalPlan input();
+
+    @Override
+    default List<LogicalPlan> inputs() {
+      return List.of(input());
+    }
+  }
+
   /** A source, under the name that its positions are stored by. */
-  record Scan(String name, Source source) implements LogicalPlan {
+  record Scan(String name, Source source) implements Leaf {
     @Override
     public StructType schema() {
       return source.schema();
@@ -20,7 +41,7 @@ public sealed interface LogicalPlan {
   }
 
   /** The one row without columns that a SELECT with no FROM reads. */
-  record OneRow() implements LogicalPlan {
+  record OneRow() implements Leaf {
     @Override
     public StructType schema() {
       return StructType.EMPTY;
@@ -28,18 +49,17 @@ public sealed interface LogicalPlan {
   }
 
   /** One column for each expression. */
-  record Project(LogicalPlan input, List<Expr> expressions, StructType schema)
-      implements LogicalPlan {}
+  record Project(LogicalPlan input, List<Expr> expressions, StructType schema) implements Unary {}
 
   /** The rows for which the condition is true. */
-  record Filter(LogicalPlan input, Expr condition, StructType schema) implements LogicalPlan {
+  record Filter(LogicalPlan input, Expr condition, StructType schema) implements Unary {
     public Filter(LogicalPlan input, Expr condition) {
       this(input, condition, input.schema());
     }
   }
 
   /** Declares a TIMESTAMP column to be the event time. */
-  record Watermark(LogicalPlan input, int column, Duration delay) implements LogicalPlan {
+  record Watermark(LogicalPlan input, int column, Duration delay) implements Unary {
     @Override
     public StructType schema() {
       return input.schema();
@@ -49,5 +69,5 @@ public sealed interface LogicalPlan {
   /** The keys, then the aggregates; both are expressions of the input. */
   record Aggregate(
       LogicalPlan input, List<Expr> keys, List<AggregateCall> aggregates, StructType schema)
-      implements LogicalPlan {}
+      implements Unary {}
 }

@@ -1,0 +1,5 @@
+/** Operators that keep nothing between rows. */
+@NullMarked
+package dev.millrace.internal.stateless;
+
+import org.jspecify.annotations.NullMarked;
