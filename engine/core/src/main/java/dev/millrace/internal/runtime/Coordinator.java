@@ -56,7 +56,7 @@ public final class Coordinator implements Supervisor {
   private long progressRequest;
 
   private long checkpointDueNanos;
-  private long progressDueNanos;
+  private long progressDueNanos = NEVER;
   private long progressDeadlineNanos = NEVER;
   private long drainCheckNanos = NEVER;
   private long stopDeadlineNanos = NEVER;
@@ -86,7 +86,6 @@ public final class Coordinator implements Supervisor {
     sourceTasks =
         tasks.stream().filter(SourceTask.class::isInstance).map(SourceTask.class::cast).toList();
     checkpointDueNanos = nanos() + checkpointEveryNanos;
-    progressDueNanos = nanos() + progressEveryNanos;
     if (sources.stream()
         .allMatch(
             source ->
@@ -252,6 +251,7 @@ public final class Coordinator implements Supervisor {
 
   private void releaseSources() {
     reading = true;
+    progressDueNanos = nanos() + progressEveryNanos;
     sourceTasks.forEach(SourceTask::release);
   }
 

@@ -160,11 +160,18 @@ final class RunningFlow implements StreamingQuery {
 
   private void coordinate(Coordinator coordinator) {
     while (!coordinator.isFinished()) {
-      if (coordinator.isReading() && !started.isDone()) {
-        announcer.started(clock.nowMicros());
-        started.complete(Optional.empty());
+      int work;
+      try {
+        work = coordinator.step();
+      } finally {
+        // The step that lets the sources go may also throw their first fault, which comes after the
+        // start.
+        if (coordinator.isReading() && !started.isDone()) {
+          announcer.started(clock.nowMicros());
+          started.complete(Optional.empty());
+        }
       }
-      if (coordinator.step() == 0) {
+      if (work == 0) {
         requests.waker().await(0, coordinator.nanosUntilDue());
       }
     }
