@@ -14,7 +14,10 @@ public sealed interface Query {
   /** A source, view or common table expression, by name. */
   record Named(String name, @Nullable Place place) implements Query {}
 
-  /** The input under another name; {@code columns} renames all of its columns, or is empty. */
+  /**
+   * The input under another name, or under none if that is empty. {@code columns} renames all of
+   * its columns, or is empty.
+   */
   record Aliased(Query input, String alias, List<String> columns, @Nullable Place place)
       implements Query {
     public Aliased(Query input, String alias) {
@@ -24,7 +27,8 @@ public sealed interface Query {
 
   /**
    * A select list with its GROUP BY and HAVING. It aggregates if it has either of those, or an
-   * aggregate among its items. A key may be the position or the alias of an item.
+   * aggregate among its items. A key may be the position or the alias of an item, and the lone name
+   * ALL stands for every item that has no aggregate.
    */
   record Select(
       Query input, List<Expression> items, List<Expression> groupBy, @Nullable Expression having)

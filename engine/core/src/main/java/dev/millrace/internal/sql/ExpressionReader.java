@@ -15,6 +15,7 @@ import dev.millrace.internal.sql.grammar.SparkSqlParser.ColumnContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ConjunctionContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ConstantContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.DisjunctionContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.ExceptContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ExpressionContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ExtractContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.FieldContext;
@@ -286,18 +287,26 @@ final class ExpressionReader extends SparkSqlBaseVisitor<Expression> {
 
   @Override
   public Expression visitStar(StarContext node) {
-    return new Expression.Star(List.of(), List.of(), text.place(node));
+    return new Expression.Star(List.of(), excepted(node.except()), text.place(node));
   }
 
   @Override
   public Expression visitQualifiedStar(QualifiedStarContext node) {
     if (visit(node.primary()) instanceof Name target) {
-      return new Expression.Star(target.parts(), List.of(), text.place(node));
+      return new Expression.Star(target.parts(), excepted(node.except()), text.place(node));
     }
     throw text.error(
         node,
         "PARSE_SYNTAX_ERROR",
         "Only a name can stand before `.*`. Give this an alias in a subquery, and expand that.");
+  }
+
+  private List<Name> excepted(@Nullable ExceptContext node) {
+    return node == null
+        ? List.of()
+        : node.qualifiedName().stream()
+            .map(name -> new Name(SqlText.parts(name), text.place(name)))
+            .toList();
   }
 
   @Override

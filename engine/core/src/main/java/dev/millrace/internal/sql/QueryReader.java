@@ -1,5 +1,6 @@
 package dev.millrace.internal.sql;
 
+import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Query;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.sql.grammar.SparkSqlLexer;
@@ -70,7 +71,11 @@ final class QueryReader {
     return new Query.Select(
         input,
         expressions.all(items),
-        expressions.all(node.keys),
+        node.allKeys == null
+            ? expressions.all(node.keys)
+            : List.of(
+                new Expression.Name(
+                    List.of(node.allKeys.getText()), text.place(node.allKeys, node.allKeys))),
         node.having == null ? null : expressions.visit(node.having));
   }
 
@@ -80,14 +85,14 @@ final class QueryReader {
     if (alias != null) {
       String name = SqlText.name(alias.name() != null ? alias.name() : alias.plainWord());
       relation = new Query.Aliased(relation, name, columns(alias.columnNames()), text.place(alias));
+    } else if (node.query() != null) {
+      relation = new Query.Aliased(relation, "");
     }
     return node.watermark() == null ? relation : watermark(relation, node.watermark());
   }
 
   private Query named(QualifiedNameContext node) {
-    List<String> parts = new ArrayList<>(SqlText.names(node.name()));
-    parts.add(0, SqlText.name(node.identifier()));
-    return new Query.Named(String.join(".", parts), text.place(node));
+    return new Query.Named(String.join(".", SqlText.parts(node)), text.place(node));
   }
 
   private Query watermark(Query input, WatermarkContext node) {

@@ -7,6 +7,7 @@ import dev.millrace.internal.sql.grammar.SparkSqlParser;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -82,6 +83,10 @@ final class SqlText {
 
   static List<String> names(List<? extends ParserRuleContext> identifiers) {
     return identifiers.stream().map(SqlText::name).toList();
+  }
+
+  static List<String> parts(SparkSqlParser.QualifiedNameContext node) {
+    return Stream.concat(Stream.of(name(node.identifier())), names(node.name()).stream()).toList();
   }
 
   /** Stops at the first mistake, and before nesting can exhaust the stack. */

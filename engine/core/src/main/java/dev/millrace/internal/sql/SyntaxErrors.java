@@ -49,8 +49,6 @@ final class SyntaxErrors {
           entry("WITH RECURSIVE", ""),
           entry("( SELECT", NO_SUBQUERY),
           entry("SELECT DISTINCT", ""),
-          entry("BY ALL", "List the keys."),
-          entry("* EXCEPT", "List the columns."),
           entry("JOIN", ""),
           entry("INNER JOIN", ""),
           entry("CROSS JOIN", ""),
@@ -169,12 +167,7 @@ final class SyntaxErrors {
   }
 
   private AnalysisException refusal(int first, int last, String words, String advice) {
-    String construct =
-        switch (words) {
-          case "( SELECT" -> "A subquery in an expression";
-          case "BY ALL" -> "GROUP BY ALL";
-          default -> words;
-        };
+    String construct = words.equals("( SELECT") ? "A subquery in an expression" : words;
     return error(
         first, last, "UNSUPPORTED_FEATURE", (construct + " is not supported. " + advice).strip());
   }

@@ -43,7 +43,7 @@ queryBody
   : SELECT ALL? selectItem (',' selectItem)*
     (FROM relation)?
     (WHERE where=expression)?
-    (GROUP BY keys+=expression (',' keys+=expression)*)?
+    (GROUP BY (allKeys=ALL | keys+=expression (',' keys+=expression)*))?
     (HAVING having=expression)?                                 # select
   | '(' query ')'                                               # nestedQuery
   ;
@@ -106,14 +106,15 @@ primary
   | functionName '(' ((DISTINCT | ALL)? namedExpression (',' namedExpression)*)? ')'
     (FILTER '(' WHERE filter=expression ')')?                   # call
   | identifier                                                  # column
-  | '*'                                                         # star
+  | '*' except?                                                 # star
   | '(' namedExpression (',' namedExpression)* ')'              # parenthesized
-  | primary '.' '*'                                             # qualifiedStar
+  | primary '.' '*' except?                                     # qualifiedStar
   | primary '.' name                                            # field
   | primary '[' value ']'                                       # subscript
   | primary '::' dataType                                       # postfixCast
   ;
 
+except     : EXCEPT '(' qualifiedName (',' qualifiedName)* ')' ;
 whenClause : WHEN condition=expression THEN result=expression ;
 
 // Functions whose arguments may be separated by words

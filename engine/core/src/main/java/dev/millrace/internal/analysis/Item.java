@@ -1,0 +1,24 @@
+package dev.millrace.internal.analysis;
+
+import dev.millrace.errors.Place;
+import dev.millrace.internal.expr.Expr;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column that a step puts out.
+ *
+ * @param place where it is written, if in SQL
+ */
+record Item(Expr value, Label label, @Nullable Place place) {
+  Item(Expr value, String name) {
+    this(value, Label.fresh(name), null);
+  }
+
+  String name() {
+    return label.name();
+  }
+
+  Item withValue(Expr other) {
+    return new Item(other, label, place);
+  }
+}

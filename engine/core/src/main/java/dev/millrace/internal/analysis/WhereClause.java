@@ -1,0 +1,30 @@
+package dev.millrace.internal.analysis;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.ast.Expression;
+import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.types.AtomicType;
+
+/** WHERE, and a DataFrame's {@code filter}. */
+final class WhereClause {
+  private WhereClause() {}
+
+  static Relation apply(Expressions sql, Relation input, Expression condition) {
+    Scope scope =
+        new Scope.OfRow(
+            input,
+            "INVALID_WHERE_CONDITION",
+            "cannot be used in WHERE, which tests single rows. Test it in HAVING.");
+    Expr test = new ExpressionResolver(sql, scope).resolve(condition);
+    if (test.type() != AtomicType.BOOLEAN) {
+      throw new AnalysisException(
+              "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN",
+              "A filter must be BOOLEAN, but this one is %s. Compare it with something."
+                  .formatted(test.type().sql()))
+          .at(condition.place());
+    }
+    return input.then(new LogicalPlan.Filter(input.plan(), test));
+  }
+}
