@@ -8,6 +8,9 @@ public final class Micros {
   public static final long PER_HOUR = 60 * PER_MINUTE;
   public static final long PER_DAY = 24 * PER_HOUR;
 
+  /** The digits that a second has after its point. */
+  public static final int DIGITS = 6;
+
   /** What {@link #of} gives for a moment that no timestamp can hold. */
   public static final long OUT_OF_RANGE = Long.MIN_VALUE;
 

@@ -1,0 +1,103 @@
+package dev.millrace.internal.library;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.expr.Literal;
+import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.function.SqlFunction;
+import dev.millrace.internal.function.TypeErrors;
+import dev.millrace.internal.json.JsonCalls;
+import dev.millrace.internal.json.JsonSchemas;
+import dev.millrace.internal.types.AtomicType;
+import dev.millrace.internal.types.Carrier;
+import dev.millrace.internal.types.DataType;
+import dev.millrace.internal.types.MapType;
+import java.util.Map;
+
+/** Whole values from and to JSON. */
+public final class JsonFunctions {
+  private static final Expr NO_OPTIONS =
+      Literal.of(Map.of(), new MapType(AtomicType.STRING, AtomicType.STRING));
+
+  private JsonFunctions() {}
+
+  @SqlFunction(
+      name = "from_json",
+      summary = "Parses JSON into a struct, an array or a map of the given schema.",
+      example = "from_json('{\"id\":7,\"x\":0}', 'id INT, who STRING')",
+      result = "{7, null}")
+  public static Expr fromJson(Expressions sql, Expr json, Expr schema) {
+    return fromJson(sql, json, schema, NO_OPTIONS);
+  }
+
+  @SqlFunction(name = "from_json")
+  public static Expr fromJson(Expressions sql, Expr json, Expr schema, Expr options) {
+    if (json.type() != AtomicType.STRING && json.type() != AtomicType.VOID) {
+      throw TypeErrors.unexpectedInput("from_json", 0, "STRING", json);
+    }
+    if (!(sql.fold(schema).map(Literal::value).orElse(null) instanceof String text)) {
+      throw new AnalysisException(
+          "INVALID_SCHEMA.NON_STRING_LITERAL",
+          "The schema of `from_json` must be a constant string, such as 'id INT, name STRING'.");
+    }
+    DataType type =
+        text.stripLeading().startsWith("{")
+            ? JsonSchemas.parse(text, sql::parseType)
+            : sql.parseType(text);
+    return sql.invoke(
+        "from_json",
+        JsonCalls.class,
+        "parse",
+        container("from_json", type),
+        sql.cast(json, AtomicType.STRING),
+        constantOptions(sql, "from_json", options));
+  }
+
+  @SqlFunction(
+      name = "to_json",
+      summary = "A struct, an array or a map as JSON.",
+      example = "to_json(named_struct('id', 7, 'note', NULL))",
+      result = "{\"id\":7}")
+  public static Expr toJson(Expressions sql, Expr value) {
+    return toJson(sql, value, NO_OPTIONS);
+  }
+
+  @SqlFunction(name = "to_json")
+  public static Expr toJson(Expressions sql, Expr value, Expr options) {
+    if (value.type() == AtomicType.VOID) {
+      return Literal.of(null, AtomicType.STRING);
+    }
+    container("to_json", value.type());
+    return sql.invoke(
+        "to_json",
+        JsonCalls.class,
+        "print",
+        AtomicType.STRING,
+        value,
+        constantOptions(sql, "to_json", options));
+  }
+
+  private static DataType container(String function, DataType type) {
+    if (type.carrier() != Carrier.ROW) {
+      throw new AnalysisException(
+          "DATATYPE_MISMATCH.INVALID_JSON_SCHEMA",
+          "`%s` works with a struct, an array or a map, not with %s."
+              .formatted(function, type.sql()));
+    }
+    return type;
+  }
+
+  private static Expr constantOptions(Expressions sql, String function, Expr options) {
+    String problem =
+        "The options of `%s` must be a constant map of strings, such as map('timeZone', 'UTC')."
+            .formatted(function);
+    Literal map =
+        sql.fold(options)
+            .filter(literal -> literal.type() instanceof MapType && !literal.isNull())
+            .orElseThrow(() -> new AnalysisException("INVALID_OPTIONS.NON_MAP_FUNCTION", problem));
+    if (!map.type().equals(NO_OPTIONS.type())) {
+      throw new AnalysisException("INVALID_OPTIONS.NON_STRING_TYPE", problem);
+    }
+    return map;
+  }
+}
