@@ -332,7 +332,7 @@
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.millrace -XepOpt:NullAway:UnannotatedSubPackages=dev.millrace.internal.sql.grammar -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.millrace -XepOpt:NullAway:UnannotatedSubPackages=dev.millrace.internal.sql.grammar -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:ExcludedFieldAnnotations=org.openjdk.jmh.annotations.Param,picocli.CommandLine -Xep:EnumOrdinal:OFF -Xep:MissingSummary:OFF -Xep:IdentityHashMapUsage:OFF</arg>
                   </compilerArgs>
                   <annotationProcessorPaths combine.children="append">
                     <path>

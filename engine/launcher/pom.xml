@@ -45,6 +45,12 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
     <plugins>
       <!-- bin/millrace reads this file, and compares its age with that of the sources. -->
       <plugin>

@@ -1,0 +1,172 @@
+package dev.millrace;
+
+import dev.millrace.internal.ast.Expression;
+import dev.millrace.internal.sql.SqlParser;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An expression over the columns of a {@link DataFrame}; {@link Functions} makes them. Where a
+ * method takes an {@code Object}, that is a {@code Column} or a value for {@link Functions#lit}.
+ */
+public final class Column {
+  private final Expression expression;
+
+  Column(Expression expression) {
+    this.expression = expression;
+  }
+
+  public Column alias(String name) {
+    return new Column(new Expression.Alias(operand(), name));
+  }
+
+  /** The same as {@link #alias}. */
+  public Column as(String name) {
+    return alias(name);
+  }
+
+  /** The type is written as in SQL, such as {@code decimal(10,2)}. */
+  public Column cast(String type) {
+    return new Column(new Expression.Cast(operand(), SqlParser.dataType(type), false, null));
+  }
+
+  /** Like {@link #cast}, but NULL for a value that cannot be converted. */
+  public Column try_cast(String type) {
+    return new Column(new Expression.Cast(operand(), SqlParser.dataType(type), true, null));
+  }
+
+  public Column equalTo(@Nullable Object other) {
+    return call("=", this, other);
+  }
+
+  public Column notEqual(@Nullable Object other) {
+    return Functions.not(equalTo(other));
+  }
+
+  /** Equality under which NULL equals NULL. */
+  public Column eqNullSafe(@Nullable Object other) {
+    return call("<=>", this, other);
+  }
+
+  public Column gt(Object other) {
+    return call(">", this, other);
+  }
+
+  public Column geq(Object other) {
+    return call(">=", this, other);
+  }
+
+  public Column lt(Object other) {
+    return call("<", this, other);
+  }
+
+  public Column leq(Object other) {
+    return call("<=", this, other);
+  }
+
+  /** Both bounds are included. */
+  public Column between(Object lower, Object upper) {
+    return geq(lower).and(leq(upper));
+  }
+
+  public Column isin(@Nullable Object... candidates) {
+    return new Column(new Expression.In(operand(), operands(candidates), null));
+  }
+
+  public Column isNull() {
+    return call("isnull", this);
+  }
+
+  public Column isNotNull() {
+    return call("isnotnull", this);
+  }
+
+  public Column and(Column other) {
+    return call("and", this, other);
+  }
+
+  public Column or(Column other) {
+    return call("or", this, other);
+  }
+
+  public Column plus(Object other) {
+    return call("+", this, other);
+  }
+
+  public Column minus(Object other) {
+    return call("-", this, other);
+  }
+
+  public Column multiply(Object other) {
+    return call("*", this, other);
+  }
+
+  public Column divide(Object other) {
+    return call("/", this, other);
+  }
+
+  public Column mod(Object other) {
+    return call("%", this, other);
+  }
+
+  /** A field of a struct. */
+  public Column getField(String name) {
+    return new Column(new Expression.Field(operand(), name, null));
+  }
+
+  /** An element of an array, counted from 0, or the value of a map's key. */
+  public Column getItem(Object key) {
+    return new Column(new Expression.Subscript(operand(), Functions.lit(key).operand(), null));
+  }
+
+  /** Adds a branch to a column that {@link Functions#when} began. */
+  public Column when(Column condition, @Nullable Object value) {
+    List<Expression.When> branches = new ArrayList<>(openCase("when").branches());
+    branches.add(branch(condition, value));
+    return new Column(new Expression.Case(branches, null, null));
+  }
+
+  /** Ends a column that {@link Functions#when} began. */
+  public Column otherwise(@Nullable Object value) {
+    return new Column(
+        new Expression.Case(
+            openCase("otherwise").branches(), Functions.lit(value).operand(), null));
+  }
+
+  private Expression.Case openCase(String method) {
+    if (expression instanceof Expression.Case open && open.otherwise() == null) {
+      return open;
+    }
+    throw new IllegalArgumentException(method + "() can only follow when().");
+  }
+
+  /** The expression without its alias, which means nothing inside another. */
+  Expression operand() {
+    return expression instanceof Expression.Alias alias ? alias.value() : expression;
+  }
+
+  static Expression.When branch(Column condition, @Nullable Object value) {
+    return new Expression.When(condition.operand(), Functions.lit(value).operand());
+  }
+
+  static Column call(String function, @Nullable Object... arguments) {
+    return new Column(new Expression.Call(function, operands(arguments), null));
+  }
+
+  static List<Expression> expressions(Column... columns) {
+    return Stream.of(columns).map(column -> column.expression).toList();
+  }
+
+  static Column[] named(String first, String... more) {
+    return Stream.concat(Stream.of(first), Stream.of(more))
+        .map(Functions::col)
+        .toArray(Column[]::new);
+  }
+
+  private static List<Expression> operands(@Nullable Object... values) {
+    return Arrays.stream(values).map(value -> Functions.lit(value).operand()).toList();
+  }
+}

@@ -1,0 +1,137 @@
+package dev.millrace;
+
+import dev.millrace.internal.api.ColumnNames;
+import dev.millrace.internal.api.Recipe;
+import dev.millrace.internal.api.TimeLengths;
+import dev.millrace.internal.ast.Expression;
+import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.types.StructType;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * A stream of rows, described and not yet running. It is immutable. Each method checks names and
+ * types at once, and throws {@link AnalysisException} for a mistake.
+ */
+public final class DataFrame {
+  private final Session session;
+  private final Recipe recipe;
+  private final StructType schema;
+
+  DataFrame(Session session, Recipe recipe) {
+    this.session = session;
+    this.recipe = recipe;
+    this.schema = recipe.plan(session.scope()).schema();
+  }
+
+  public List<String> columns() {
+    return schema.names();
+  }
+
+  /** The columns and their types, such as {@code struct<card:string,amount:double>}. */
+  public String schema() {
+    return schema.simpleString();
+  }
+
+  public DataFrame select(Column... columns) {
+    List<Expression> items = Column.expressions(columns);
+    return then(input -> new Query.Select(input, items));
+  }
+
+  public DataFrame select(String column, String... more) {
+    return select(Column.named(column, more));
+  }
+
+  /** Selects SQL expressions, each with an optional alias. */
+  public DataFrame selectExpr(String... expressions) {
+    return select(Stream.of(expressions).map(Functions::expr).toArray(Column[]::new));
+  }
+
+  /** Replaces the column of this name, or adds one at the end. */
+  public DataFrame withColumn(String name, Column value) {
+    return then(input -> new Query.WithColumn(input, name, value.operand()));
+  }
+
+  /** Does nothing if there is no such column. */
+  public DataFrame withColumnRenamed(String name, String newName) {
+    return then(input -> new Query.Rename(input, name, newName));
+  }
+
+  /** Ignores names that no column has. */
+  public DataFrame drop(String... names) {
+    List<String> dropped = List.of(names);
+    return then(input -> new Query.Drop(input, dropped));
+  }
+
+  public DataFrame filter(Column condition) {
+    return then(input -> new Query.Filter(input, condition.operand()));
+  }
+
+  public DataFrame filter(String condition) {
+    return filter(Functions.expr(condition));
+  }
+
+  /** The same as {@link #filter(Column)}. */
+  public DataFrame where(Column condition) {
+    return filter(condition);
+  }
+
+  /** The same as {@link #filter(String)}. */
+  public DataFrame where(String condition) {
+    return filter(condition);
+  }
+
+  /** Lets columns be written {@code alias.column}. */
+  public DataFrame alias(String alias) {
+    return then(input -> new Query.Aliased(input, alias));
+  }
+
+  /** The same as {@link #alias}. */
+  public DataFrame as(String alias) {
+    return alias(alias);
+  }
+
+  /** Declares the event time, and how far out of order it may be, such as {@code 10 seconds}. */
+  public DataFrame withWatermark(String eventTime, String delay) {
+    Duration length = TimeLengths.parse("watermark delay", delay);
+    return then(input -> new Query.Watermark(input, ColumnNames.parse(eventTime), length));
+  }
+
+  public GroupedData groupBy(Column... keys) {
+    return new GroupedData(this, Column.expressions(keys));
+  }
+
+  public GroupedData groupBy(String key, String... more) {
+    return groupBy(Column.named(key, more));
+  }
+
+  /** Aggregates all rows as one group. */
+  public DataFrame agg(Column aggregate, Column... more) {
+    return groupBy().agg(aggregate, more);
+  }
+
+  /** Gives these rows a name that later {@code sql} calls can read from. */
+  public void createOrReplaceTempView(String name) {
+    session.register(name, recipe);
+  }
+
+  /** For running these rows as one flow, without a pipeline. */
+  public DataStreamWriter writeStream() {
+    return new DataStreamWriter(session, this);
+  }
+
+  @Override
+  public String toString() {
+    return schema();
+  }
+
+  Recipe recipe() {
+    return recipe;
+  }
+
+  DataFrame then(UnaryOperator<Query> step) {
+    return new DataFrame(session, recipe.then(step));
+  }
+}

@@ -1,0 +1,99 @@
+package dev.millrace;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.api.Recipe;
+import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.io.Connectors;
+import dev.millrace.internal.io.Source;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.options.Options;
+import dev.millrace.internal.sql.SqlParser;
+import dev.millrace.internal.types.StructType;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Describes a source, as its namesake in Spark does. */
+public final class DataStreamReader {
+  private final Session session;
+  private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private @Nullable String format;
+  private @Nullable String name;
+  private @Nullable StructType schema;
+
+  DataStreamReader(Session session) {
+    this.session = session;
+  }
+
+  /** Such as {@code kafka}, {@code json} or {@code rate}. */
+  public DataStreamReader format(String value) {
+    format = value;
+    return this;
+  }
+
+  /** The columns, such as {@code card STRING, amount DOUBLE}, for a format without fixed ones. */
+  public DataStreamReader schema(String ddl) {
+    schema = SqlParser.schema(ddl);
+    return this;
+  }
+
+  /** The name that checkpoints store the source's offsets under; by default, what it reads. */
+  public DataStreamReader name(String value) {
+    name = value;
+    return this;
+  }
+
+  public DataStreamReader option(String key, String value) {
+    options.put(key, value);
+    return this;
+  }
+
+  public DataStreamReader option(String key, long value) {
+    return option(key, String.valueOf(value));
+  }
+
+  public DataStreamReader option(String key, boolean value) {
+    return option(key, String.valueOf(value));
+  }
+
+  public DataStreamReader options(Map<String, String> values) {
+    options.putAll(values);
+    return this;
+  }
+
+  /** Sets the option {@code path}, and loads. */
+  public DataFrame load(String path) {
+    return option("path", path).load();
+  }
+
+  /** Checks the options. Nothing is read until a flow starts. */
+  public DataFrame load() {
+    String chosen = format;
+    if (chosen == null) {
+      throw new AnalysisException(
+          "MISSING_FORMAT", "Call format(...) before load(), as in format(\"kafka\").");
+    }
+    String given = name;
+    StructType columns = schema;
+    Map<String, String> values = Map.copyOf(options);
+    String owner =
+        given == null ? "the %s source".formatted(chosen) : "the source `%s`".formatted(given);
+    return new DataFrame(
+        session,
+        new Recipe(
+            scope -> {
+              Source source =
+                  Connectors.source(
+                      chosen,
+                      session.connectorSettings(
+                          requireNonNullElse(given, chosen),
+                          new Options(owner, values),
+                          columns,
+                          scope));
+              return new Query.Resolved(
+                  new LogicalPlan.Scan(given == null ? source.identity() : given, source));
+            }));
+  }
+}

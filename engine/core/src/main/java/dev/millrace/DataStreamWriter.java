@@ -1,0 +1,114 @@
+package dev.millrace;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.physical.FlowPlan;
+import dev.millrace.internal.planner.FlowConf;
+import dev.millrace.internal.planner.Planner;
+import dev.millrace.internal.planner.Slots;
+import dev.millrace.internal.runtime.Flows;
+import dev.millrace.streaming.StreamingQuery;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Starts one flow without a pipeline, as its namesake in Spark does. */
+public final class DataStreamWriter {
+  private static final String CHECKPOINT_LOCATION = "checkpointLocation";
+
+  private final Session session;
+  private final DataFrame rows;
+  private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, String> conf = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private @Nullable String format;
+  private @Nullable String queryName;
+  private Trigger trigger = Trigger.realTime();
+
+  DataStreamWriter(Session session, DataFrame rows) {
+    this.session = session;
+    this.rows = rows;
+  }
+
+  /** Such as {@code kafka}, {@code json}, {@code console} or {@code memory}. */
+  public DataStreamWriter format(String value) {
+    format = value;
+    return this;
+  }
+
+  /** An option of the sink, or {@code checkpointLocation}. */
+  public DataStreamWriter option(String key, String value) {
+    options.put(key, value);
+    return this;
+  }
+
+  public DataStreamWriter option(String key, long value) {
+    return option(key, String.valueOf(value));
+  }
+
+  public DataStreamWriter option(String key, boolean value) {
+    return option(key, String.valueOf(value));
+  }
+
+  public DataStreamWriter options(Map<String, String> values) {
+    options.putAll(values);
+    return this;
+  }
+
+  /** A setting for this flow alone, such as {@code spark.sql.shuffle.partitions}. */
+  public DataStreamWriter config(String key, String value) {
+    conf.put(key, value);
+    return this;
+  }
+
+  /** {@code update}, the default, or {@code append}. */
+  public DataStreamWriter outputMode(String mode) {
+    return config(FlowConf.OUTPUT_MODE, mode);
+  }
+
+  /** The name in progress reports, and of a memory sink. */
+  public DataStreamWriter queryName(String name) {
+    queryName = name;
+    return this;
+  }
+
+  public DataStreamWriter trigger(Trigger value) {
+    trigger = value;
+    return this;
+  }
+
+  /** Sets the option {@code path}, and starts. */
+  public StreamingQuery start(String path) {
+    return option("path", path).start();
+  }
+
+  /** Returns once the flow's starting point is checkpointed. */
+  public StreamingQuery start() {
+    if (format == null) {
+      throw new AnalysisException(
+          "MISSING_FORMAT", "Call format(...) before start(), as in format(\"kafka\").");
+    }
+    String name = requireNonNullElse(queryName, format);
+    String owner = "the flow `%s`".formatted(name);
+    Map<String, String> sinkOptions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    sinkOptions.putAll(options);
+    String location = sinkOptions.remove(CHECKPOINT_LOCATION);
+    Map<String, String> settings = new HashMap<>(conf);
+    settings.putAll(trigger.settings());
+    FlowConf flowConf =
+        session.flowConf(
+            owner,
+            settings,
+            location == null ? null : session.resolve(Path.of(location)),
+            trigger.isContinuous());
+    FlowPlan plan =
+        Planner.plan(
+            session.define(name, rows, name, session.sink(name, format, sinkOptions), flowConf));
+    Slots.require(owner, List.of(plan), flowConf.slotLimit());
+    Session.warn(flowConf.warnings());
+    return Flows.start(plan, session.listeners());
+  }
+}

@@ -1,0 +1,258 @@
+package dev.millrace;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.errors.Place;
+import dev.millrace.internal.api.CheckpointFolders;
+import dev.millrace.internal.api.RunningFlows;
+import dev.millrace.internal.io.Sink;
+import dev.millrace.internal.options.Spelling;
+import dev.millrace.internal.physical.FlowPlan;
+import dev.millrace.internal.planner.Explanation;
+import dev.millrace.internal.planner.FlowConf;
+import dev.millrace.internal.planner.FlowDefinition;
+import dev.millrace.internal.planner.Planner;
+import dev.millrace.internal.planner.Slots;
+import dev.millrace.streaming.StreamingQuery;
+import dev.millrace.streaming.StreamingQueryListener;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Named sinks, and flows that write to them and run together. Each call checks what it is given,
+ * and throws {@link AnalysisException} for a mistake; nothing is read or written before {@link
+ * #start}. When one flow fails for good, the others stop cleanly.
+ */
+public final class Pipeline implements AutoCloseable {
+  private final String name;
+  private final Session session;
+  private final @Nullable Path storage;
+  private final boolean continuous;
+  private final FlowConf conf;
+  private final Map<String, Sink> sinks = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final List<FlowDefinition> flows = new ArrayList<>();
+  private volatile @Nullable RunningFlows running;
+
+  private Pipeline(Builder builder) {
+    name = builder.name;
+    continuous = builder.continuous;
+    session = new Session(owner(), builder.conf, builder.baseDirectory, continuous);
+    storage = builder.storage == null ? null : session.resolve(builder.storage);
+    conf = session.flowConf(owner(), Map.of(), null, continuous);
+  }
+
+  public static Builder builder(String name) {
+    return new Builder(name);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public DataStreamReader readStream() {
+    return session.readStream();
+  }
+
+  /** A query over the views that exist now; see {@link DataFrame#createOrReplaceTempView}. */
+  public DataFrame sql(String text) {
+    return session.sql(text);
+  }
+
+  /** Declares a destination that flows can name as their target. */
+  public synchronized void createSink(String sinkName, String format, Map<String, String> options) {
+    requireNotStarted();
+    if (sinks.containsKey(sinkName)) {
+      throw duplicate("sink", sinkName);
+    }
+    sinks.put(sinkName, session.sink(sinkName, format, options));
+  }
+
+  /** Declares a flow with the pipeline's settings. */
+  public void updateFlow(String flowName, String target, DataFrame rows) {
+    updateFlow(flowName, target, Map.of(), rows);
+  }
+
+  /**
+   * Declares a flow that writes the rows to a sink. Its checkpoints are kept under its name, so a
+   * renamed flow starts afresh.
+   *
+   * @param sparkConf settings for this flow alone
+   */
+  public synchronized void updateFlow(
+      String flowName, String target, Map<String, String> sparkConf, DataFrame rows) {
+    requireNotStarted();
+    if (flows.stream().anyMatch(flow -> flow.name().equalsIgnoreCase(flowName))) {
+      throw duplicate("flow", flowName);
+    }
+    Sink sink = sinks.get(target);
+    if (sink == null) {
+      throw new AnalysisException(
+              "UNKNOWN_SINK",
+              "The flow `%s` writes to `%s`, but no sink of that name is declared before it.%s"
+                  .formatted(flowName, target, Spelling.suggestion(target, sinks.keySet())))
+          .at(new Place.InOption("target"));
+    }
+    Path location = storage == null ? null : CheckpointFolders.of(storage, flowName);
+    FlowConf flowConf =
+        session.flowConf("the flow `%s`".formatted(flowName), sparkConf, location, continuous);
+    flows.add(session.define(flowName, rows, target, sink, flowConf));
+  }
+
+  public void addListener(StreamingQueryListener listener) {
+    session.addListener(listener);
+  }
+
+  public void removeListener(StreamingQueryListener listener) {
+    session.removeListener(listener);
+  }
+
+  /** What is allowed but probably not meant, such as a Spark setting that has no effect here. */
+  public synchronized List<String> warnings() {
+    Set<String> warnings = new LinkedHashSet<>(conf.warnings());
+    flows.forEach(flow -> warnings.addAll(flow.conf().warnings()));
+    if (storage == null && continuous) {
+      warnings.add(
+          "The pipeline has no `storage`, so it keeps no checkpoints and every start is a fresh one.");
+    }
+    return List.copyOf(warnings);
+  }
+
+  /**
+   * The stages, slots and state of each flow. It asks a source for its partitions if no option
+   * says.
+   */
+  public synchronized String explain() {
+    return Explanation.of(plans());
+  }
+
+  /** Starts every flow, or none, and returns once their starting points are checkpointed. */
+  public synchronized Pipeline start() {
+    requireNotStarted();
+    List<FlowPlan> plans = plans();
+    Session.warn(warnings());
+    RunningFlows starting = new RunningFlows();
+    session.addListener(starting.watcher());
+    running = starting;
+    starting.start(plans, session.listeners());
+    return this;
+  }
+
+  /** The flows in the order of their declaration; none before {@link #start}. */
+  public List<StreamingQuery> flows() {
+    RunningFlows started = running;
+    return started == null ? List.of() : started.flows();
+  }
+
+  /**
+   * Waits until every flow has stopped or has run out of input.
+   *
+   * @throws StreamingQueryException if one failed
+   */
+  public void awaitTermination() throws InterruptedException {
+    awaitTermination(Long.MAX_VALUE);
+  }
+
+  /**
+   * Waits at most that long, and tells whether every flow has ended.
+   *
+   * @throws StreamingQueryException if one failed
+   */
+  public boolean awaitTermination(long timeoutMs) throws InterruptedException {
+    RunningFlows started = running;
+    if (started == null) {
+      throw new IllegalStateException("The pipeline `%s` has not been started.".formatted(name));
+    }
+    return started.awaitTermination(timeoutMs);
+  }
+
+  /** Takes a last checkpoint of each flow, and waits for their threads to end. */
+  public void stop() {
+    flows().forEach(StreamingQuery::stop);
+  }
+
+  /** The same as {@link #stop}. */
+  @Override
+  public void close() {
+    stop();
+  }
+
+  private List<FlowPlan> plans() {
+    if (flows.isEmpty()) {
+      throw new AnalysisException(
+          "RUN_EMPTY_PIPELINE", "The pipeline `%s` has no flow. Add one.".formatted(name));
+    }
+    List<FlowPlan> plans = flows.stream().map(Planner::plan).toList();
+    for (int i = 0; i < plans.size(); i++) {
+      FlowDefinition flow = flows.get(i);
+      Slots.require(
+          "the flow `%s`".formatted(flow.name()), List.of(plans.get(i)), flow.conf().slotLimit());
+    }
+    Slots.require(owner(), plans, conf.slotLimit());
+    return plans;
+  }
+
+  private String owner() {
+    return "the pipeline `%s`".formatted(name);
+  }
+
+  private void requireNotStarted() {
+    if (running != null) {
+      throw new IllegalStateException(
+          "The pipeline `%s` has been started. Build a new one to change it or to run it again."
+              .formatted(name));
+    }
+  }
+
+  private static AnalysisException duplicate(String kind, String duplicate) {
+    return new AnalysisException(
+            "DUPLICATE_NAME",
+            "There is already a %s named `%s`. Rename one of them.".formatted(kind, duplicate))
+        .at(new Place.InOption("name"));
+  }
+
+  /** Collects a pipeline's settings. */
+  public static final class Builder {
+    private final String name;
+    private final Map<String, String> conf = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private Path baseDirectory = Path.of("");
+    private @Nullable Path storage;
+    private boolean continuous = true;
+
+    private Builder(String name) {
+      this.name = name;
+    }
+
+    /** Where checkpoints are kept. Without it, nothing is kept from one run to the next. */
+    public Builder storage(Path directory) {
+      storage = directory;
+      return this;
+    }
+
+    /** What relative paths start from; by default the working directory. */
+    public Builder baseDirectory(Path directory) {
+      baseDirectory = directory;
+      return this;
+    }
+
+    /** False to process what the sources hold now, close every window and end. */
+    public Builder continuous(boolean value) {
+      continuous = value;
+      return this;
+    }
+
+    /** A setting for all flows, which a flow's own settings override. */
+    public Builder config(String key, String value) {
+      conf.put(key, value);
+      return this;
+    }
+
+    public Pipeline build() {
+      return new Pipeline(this);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.millrace;
+
+import dev.millrace.internal.api.Recipe;
+import dev.millrace.internal.api.Scope;
+import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.io.ConnectorSettings;
+import dev.millrace.internal.io.Connectors;
+import dev.millrace.internal.io.Sink;
+import dev.millrace.internal.options.Options;
+import dev.millrace.internal.planner.FlowConf;
+import dev.millrace.internal.planner.FlowDefinition;
+import dev.millrace.internal.planner.Planner;
+import dev.millrace.internal.sql.SqlParser;
+import dev.millrace.internal.state.JvmFlags;
+import dev.millrace.internal.types.StructType;
+import dev.millrace.streaming.StreamingQueryListener;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Where DataFrames come from, as {@code SparkSession} is in Spark. Use one to start single flows
+ * with {@link DataFrame#writeStream}; a {@link Pipeline} has its own.
+ */
+public final class Session {
+  private static final Logger LOG = LoggerFactory.getLogger(Session.class);
+
+  private final Map<String, String> conf;
+  private final Path baseDirectory;
+  private final Map<ZoneId, Scope> scopes = new ConcurrentHashMap<>();
+  private final Scope scope;
+  private final Map<String, Recipe> views =
+      new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final List<StreamingQueryListener> listeners = new CopyOnWriteArrayList<>();
+
+  Session(String owner, Map<String, String> conf, Path baseDirectory, boolean continuous) {
+    JvmFlags.check();
+    this.conf = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    this.conf.putAll(conf);
+    this.baseDirectory = baseDirectory;
+    this.scope = scope(FlowConf.parse(owner, conf, null, continuous));
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  public DataStreamReader readStream() {
+    return new DataStreamReader(this);
+  }
+
+  /** A query over the views that exist now; see {@link DataFrame#createOrReplaceTempView}. */
+  public DataFrame sql(String text) {
+    Query query = SqlParser.query(text);
+    Map<String, Recipe> visible = Map.copyOf(views);
+    return new DataFrame(this, new Recipe(in -> new Query.Resolved(in.analyze(query, visible))));
+  }
+
+  /** The listener hears of every flow of this session, also those that already run. */
+  public void addListener(StreamingQueryListener listener) {
+    listeners.add(listener);
+  }
+
+  public void removeListener(StreamingQueryListener listener) {
+    listeners.remove(listener);
+  }
+
+  void register(String view, Recipe recipe) {
+    views.put(view, recipe);
+  }
+
+  Scope scope() {
+    return scope;
+  }
+
+  private Scope scope(FlowConf flow) {
+    return scopes.computeIfAbsent(flow.settings().zone(), Scope::new);
+  }
+
+  List<StreamingQueryListener> listeners() {
+    return listeners;
+  }
+
+  Path resolve(Path path) {
+    return baseDirectory.resolve(path).toAbsolutePath().normalize();
+  }
+
+  ConnectorSettings connectorSettings(
+      String name, Options options, @Nullable StructType schema, Scope in) {
+    return new ConnectorSettings(name, options, schema, baseDirectory, in.zone());
+  }
+
+  Sink sink(String name, String format, Map<String, String> options) {
+    Options checked = new Options("the sink `%s`".formatted(name), options);
+    return Connectors.sink(format, connectorSettings(name, checked, null, scope));
+  }
+
+  /** The session's settings, with a flow's own on top. */
+  FlowConf flowConf(
+      String owner,
+      Map<String, String> own,
+      @Nullable Path checkpointLocation,
+      boolean continuous) {
+    Map<String, String> merged = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    merged.putAll(own);
+    conf.forEach(merged::putIfAbsent);
+    return FlowConf.parse(owner, merged, checkpointLocation, continuous);
+  }
+
+  FlowDefinition define(
+      String name, DataFrame rows, String sinkName, Sink sink, FlowConf flowConf) {
+    FlowDefinition flow =
+        new FlowDefinition(name, rows.recipe().plan(scope(flowConf)), sinkName, sink, flowConf);
+    Planner.check(flow);
+    return flow;
+  }
+
+  static void warn(List<String> warnings) {
+    warnings.forEach(LOG::warn);
+  }
+
+  /** Collects a session's settings. */
+  public static final class Builder {
+    private final Map<String, String> conf = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private Path baseDirectory = Path.of("");
+
+    private Builder() {}
+
+    /** A setting for all flows, such as {@code spark.sql.session.timeZone}. */
+    public Builder config(String key, String value) {
+      conf.put(key, value);
+      return this;
+    }
+
+    /** What relative paths start from; by default the working directory. */
+    public Builder baseDirectory(Path directory) {
+      baseDirectory = directory;
+      return this;
+    }
+
+    public Session build() {
+      return new Session("the session", conf, baseDirectory, true);
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package dev.millrace.internal.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.errors.Place;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** Where in a pipeline's storage each flow keeps its checkpoints. */
+public final class CheckpointFolders {
+  private static final int MAX_NAME_CHARS = 200;
+
+  private CheckpointFolders() {}
+
+  /** The name is escaped, so none leads out of the folder; like flow names, it ignores case. */
+  public static Path of(Path storage, String flowName) {
+    String escaped =
+        URLEncoder.encode(flowName.toLowerCase(Locale.ROOT), UTF_8)
+            .replace(".", "%2E")
+            .replace("*", "%2A");
+    if (flowName.isBlank() || escaped.length() > MAX_NAME_CHARS) {
+      throw new AnalysisException(
+              "INVALID_FLOW_NAME",
+              "Give the flow a name of 1 to %d plain characters.".formatted(MAX_NAME_CHARS))
+          .at(new Place.InOption("name"));
+    }
+    return storage.resolve("checkpoints").resolve(escaped);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.millrace.internal.api;
+
+import dev.millrace.internal.analysis.Analyzer;
+import dev.millrace.internal.analysis.Catalog;
+import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.sql.SqlParser;
+import java.time.ZoneId;
+import java.util.Map;
+
+/** What a query's meaning depends on besides its text: the time zone of the flow that runs it. */
+public final class Scope {
+  private final Expressions expressions;
+  private final Analyzer analyzer;
+
+  public Scope(ZoneId zone) {
+    this.expressions = new Expressions(zone, SqlParser::dataType);
+    this.analyzer = new Analyzer(new Catalog(), expressions);
+  }
+
+  public ZoneId zone() {
+    return expressions.zone();
+  }
+
+  /** Analyzes a query that names no view. */
+  public LogicalPlan analyze(Query query) {
+    return analyzer.analyze(query);
+  }
+
+  public LogicalPlan analyze(Query query, Map<String, Recipe> views) {
+    Catalog catalog = new Catalog();
+    views.forEach((name, view) -> catalog.register(name, view.plan(this)));
+    return new Analyzer(catalog, expressions).analyze(query);
+  }
+}

@@ -1,0 +1,56 @@
+package dev.millrace.internal.planner;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.aggregate.Part;
+import dev.millrace.internal.aggregate.RunningAggregate;
+import dev.millrace.internal.expr.AggregateCall;
+import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.operator.OperatorFactory;
+import dev.millrace.internal.types.StructType;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Plans GROUP BY: compute the key and the parts, shuffle, merge, and compute the results. */
+final class AggregatePlanner {
+  private AggregatePlanner() {}
+
+  static Edge plan(Planning planning, LogicalPlan.Aggregate aggregate, Edge input) {
+    if (aggregate.aggregates().stream().anyMatch(AggregateCall::distinct)) {
+      throw new AnalysisException(
+          "UNSUPPORTED_FEATURE.DISTINCT_AGGREGATE",
+          "DISTINCT inside an aggregate is not supported.");
+    }
+    GroupingKey key = new GroupingKey(planning.sql(), aggregate.keys(), input.schema());
+    StoredAggregates aggregates =
+        new StoredAggregates(planning.sql(), aggregate.aggregates(), input.schema());
+    List<Part> parts = aggregates.parts();
+    StructType keyed = StructType.EMPTY.add("key", key.struct().type()).concat(aggregates.schema());
+    List<Expr> partials =
+        Stream.concat(Stream.of(key.struct()), parts.stream().map(Part::ofOneRow)).toList();
+
+    OperatorFactory operator =
+        planning
+            .states()
+            .stateful(
+                new StateNames.Stored(
+                    "aggregate" + key.phrase(),
+                    "stateStoreSave",
+                    key.schema().sql() + " -> " + aggregates.schema().sql(),
+                    aggregate.keys().isEmpty()),
+                aggregate.input(),
+                "Aggregate " + aggregates + key.phrase(),
+                (context, output) -> new RunningAggregate(parts, context, output));
+    List<StageGraph.Node> feeders =
+        input.requireAppending("an aggregate").project(partials, keyed).compile();
+    StageGraph.Node merged =
+        planning.graph().shuffle(List.of(feeders), operator, key.taskCount(planning.settings()));
+
+    return Edge.appending(merged, keyed)
+        .project(
+            Stream.concat(key.fields().stream(), aggregates.results(1).stream()).toList(),
+            aggregate.schema())
+        .updatingBy(IntStream.range(0, aggregate.keys().size()).boxed().toList());
+  }
+}

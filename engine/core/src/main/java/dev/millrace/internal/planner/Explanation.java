@@ -1,0 +1,89 @@
+package dev.millrace.internal.planner;
+
+import dev.millrace.internal.operator.StateSpec;
+import dev.millrace.internal.physical.FlowPlan;
+import dev.millrace.internal.physical.Stage;
+import dev.millrace.internal.physical.Step;
+import java.util.List;
+import java.util.Locale;
+
+/** Describes the stages, slots and state of flows. */
+public final class Explanation {
+  private static final int MAX_STEP_CHARS = 160;
+
+  private final StringBuilder text = new StringBuilder();
+
+  private Explanation() {}
+
+  public static String of(List<FlowPlan> flows) {
+    Explanation explanation = new Explanation();
+    flows.forEach(explanation::flow);
+    if (flows.size() > 1) {
+      explanation.line(0, "All flows: " + slots(flows));
+    }
+    return explanation.text.toString();
+  }
+
+  private static String slots(List<FlowPlan> flows) {
+    String sum = Slots.sum(flows);
+    return sum + (sum.equals("1") ? " slot" : " slots");
+  }
+
+  private void flow(FlowPlan flow) {
+    line(0, "Flow %s: %s".formatted(flow.name(), slots(List.of(flow))));
+    for (int id = 0; id < flow.stages().size(); id++) {
+      Stage stage = flow.stages().get(id);
+      line(
+          1,
+          "Stage %d: %d %s"
+              .formatted(id + 1, stage.taskCount(), stage.taskCount() == 1 ? "task" : "tasks"));
+      if (stage instanceof Stage.Reading reading) {
+        line(2, "Read %s: %s".formatted(reading.sourceName(), reading.source().description()));
+      }
+      steps(stage.steps(), 2);
+    }
+  }
+
+  private void steps(List<Step> steps, int depth) {
+    for (Step step : steps) {
+      if (steps.size() > 1) {
+        line(depth, "Branch");
+      }
+      int inner = steps.size() > 1 ? depth + 1 : depth;
+      step(step, inner);
+      steps(step.next(), inner);
+    }
+  }
+
+  private void step(Step step, int depth) {
+    if (step instanceof Step.Apply apply) {
+      String description = apply.operator().describe();
+      line(
+          depth,
+          description.length() > MAX_STEP_CHARS
+              ? description.substring(0, MAX_STEP_CHARS) + " ..."
+              : description);
+      apply.operator().state().ifPresent(state -> line(depth + 1, describe(state)));
+    } else if (step instanceof Step.AssignWatermarks watermarks) {
+      line(
+          depth,
+          "Watermark with a delay of "
+              + watermarks.delay().toString().substring(2).toLowerCase(Locale.ROOT));
+    } else if (step instanceof Step.Shuffle shuffle) {
+      line(depth, "Shuffle by key to stage " + (shuffle.stage() + 1));
+    } else if (step instanceof Step.Write write) {
+      line(depth, "Write %s: %s".formatted(write.sinkName(), write.sink().description()));
+    }
+  }
+
+  private static String describe(StateSpec state) {
+    return "State `%s`%s"
+        .formatted(
+            state.name(),
+            state.bounded() ? "" : " (warning: it grows without bound, with each new key)");
+  }
+
+  private void line(int depth, String line) {
+    text.append("  ".repeat(depth)).append(line).append('\n');
+  }
+}

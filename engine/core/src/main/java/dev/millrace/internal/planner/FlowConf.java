@@ -1,0 +1,120 @@
+package dev.millrace.internal.planner;
+
+import dev.millrace.internal.options.Options;
+import dev.millrace.internal.options.Spelling;
+import dev.millrace.internal.physical.FlowSettings;
+import dev.millrace.internal.state.KeyGroups;
+import java.nio.file.Path;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A flow's {@code spark_conf}, checked.
+ *
+ * @param appendMode whether each result is written once, when it is final
+ * @param slotLimit the most slots that may be used
+ * @param warnings one for each Spark key that means nothing here
+ */
+public record FlowConf(
+    FlowSettings settings, boolean appendMode, Optional<Integer> slotLimit, List<String> warnings) {
+  public static final String TRIGGER_INTERVAL = "pipelines.trigger.interval";
+  public static final String OUTPUT_MODE = "millrace.outputMode";
+  private static final String TRIGGER = "pipelines.trigger";
+  private static final String REAL_TIME_MODE = "spark.databricks.streaming.realTimeMode.enabled";
+  private static final String TIME_ZONE = "spark.sql.session.timeZone";
+  private static final int MAX_TYPO_EDITS = 2;
+
+  /** Spark keys that change results, each with the one value that Millrace implements. */
+  private static final Map<String, String> FIXED =
+      Map.of(
+          "spark.sql.ansi.enabled", "true",
+          "spark.sql.caseSensitive", "false",
+          "spark.sql.mapKeyDedupPolicy", "EXCEPTION",
+          "spark.sql.legacy.timeParserPolicy", "CORRECTED",
+          "spark.sql.timestampType", "TIMESTAMP_LTZ",
+          "spark.sql.decimalOperations.allowPrecisionLoss", "true",
+          "spark.sql.parser.escapedStringLiterals", "false",
+          "spark.sql.jsonGenerator.ignoreNullFields", "true",
+          "spark.sql.streaming.multipleWatermarkPolicy", "min");
+
+  /** The owner is named in errors, as in "the flow `alerts`". */
+  public static FlowConf parse(
+      String owner,
+      Map<String, String> values,
+      @Nullable Path checkpointLocation,
+      boolean continuous) {
+    Options conf = new Options(owner, values);
+    checkTrigger(conf, continuous);
+    FIXED.forEach((key, value) -> conf.choice(key, value, value));
+    int halfTheCores = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    FlowSettings settings =
+        new FlowSettings(
+            checkpointLocation,
+            continuous,
+            conf.duration(TRIGGER_INTERVAL).orElse(Duration.ofMinutes(5)),
+            conf.duration("millrace.progressInterval").orElse(Duration.ofSeconds(3)),
+            conf.duration("millrace.idleTimeout").orElse(Duration.ofSeconds(5)),
+            conf.duration("millrace.watermark.maxAhead").orElse(Duration.ofHours(1)),
+            conf.integer("spark.sql.shuffle.partitions", 1, KeyGroups.COUNT).orElse(halfTheCores),
+            FlowSettings.Pinning.valueOf(
+                conf.choice("millrace.pin", "auto", "auto", "on", "off").toUpperCase(Locale.ROOT)),
+            FlowSettings.Waiting.valueOf(
+                conf.choice("millrace.wait", "park", "park", "spin").toUpperCase(Locale.ROOT)),
+            zone(conf));
+    boolean appendMode = conf.choice(OUTPUT_MODE, "update", "update", "append").equals("append");
+    Optional<Integer> slotLimit = conf.integer("millrace.slots", 1, Integer.MAX_VALUE);
+    List<String> warnings = ignoreTuningKeys(conf);
+    conf.rejectUnknown();
+    return new FlowConf(settings, appendMode, slotLimit, warnings);
+  }
+
+  private static void checkTrigger(Options conf, boolean continuous) {
+    if (!conf.bool(REAL_TIME_MODE, true)) {
+      throw conf.error(
+          "INVALID_TRIGGER",
+          REAL_TIME_MODE,
+          "Real time is the only mode. Set `%s` to true, or leave it out."
+              .formatted(REAL_TIME_MODE));
+    }
+    conf.choice(TRIGGER, "RealTime", "RealTime");
+    if (conf.string(TRIGGER).isPresent() && !continuous) {
+      throw conf.error(
+          "INVALID_TRIGGER",
+          TRIGGER,
+          "A RealTime trigger needs a continuous pipeline. Set `continuous` to true, or leave out `%s` to process what is there and end."
+              .formatted(TRIGGER));
+    }
+  }
+
+  private static ZoneId zone(Options conf) {
+    try {
+      return conf.string(TIME_ZONE)
+          .map(id -> ZoneId.of(id.strip(), ZoneId.SHORT_IDS))
+          .orElseGet(ZoneId::systemDefault);
+    } catch (DateTimeException e) {
+      throw conf.invalid(TIME_ZONE, "a zone such as `UTC`, `Europe/Paris` or `+05:30`");
+    }
+  }
+
+  /** A Spark key that is all but one of ours is a misspelling, and stays unknown. */
+  private static List<String> ignoreTuningKeys(Options conf) {
+    List<String> ours = conf.knownKeys();
+    List<String> warnings = new ArrayList<>();
+    for (String key : conf.unknownKeys()) {
+      if (key.toLowerCase(Locale.ROOT).startsWith("spark.")
+          && ours.stream().allMatch(known -> Spelling.distance(key, known) > MAX_TYPO_EDITS)) {
+        conf.string(key);
+        warnings.add(
+            "The Spark setting `%s` means nothing in Millrace and is ignored.".formatted(key));
+      }
+    }
+    return warnings;
+  }
+}

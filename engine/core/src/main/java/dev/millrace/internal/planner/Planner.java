@@ -1,0 +1,86 @@
+package dev.millrace.internal.planner;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.io.SinkInput;
+import dev.millrace.internal.io.Source;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.physical.FlowPlan;
+import dev.millrace.internal.physical.FlowSettings;
+import dev.millrace.internal.physical.Step;
+import dev.millrace.internal.sql.SqlParser;
+import java.util.Set;
+import java.util.function.ToIntFunction;
+
+/** Cuts a flow into stages. */
+public final class Planner {
+  private final Planning planning;
+  private final ToIntFunction<Source> taskCounts;
+  private final ColumnPruning pruning = new ColumnPruning();
+
+  private Planner(FlowSettings settings, ToIntFunction<Source> taskCounts) {
+    Expressions sql = new Expressions(settings.zone(), SqlParser::dataType);
+    this.planning = new Planning(sql, settings, new StageGraph(), new StateNames());
+    this.taskCounts = taskCounts;
+  }
+
+  /** Throws whatever {@link #plan} would refuse, without asking a source for its partitions. */
+  public static void check(FlowDefinition flow) {
+    new Planner(flow.conf().settings(), source -> 1).planFlow(flow);
+  }
+
+  public static FlowPlan plan(FlowDefinition flow) {
+    return new Planner(flow.conf().settings(), Source::taskCount).planFlow(flow);
+  }
+
+  private FlowPlan planFlow(FlowDefinition flow) {
+    Edge result = edge(pruning.prune(flow.query()));
+    if (result.updating() && flow.conf().appendMode()) {
+      throw new AnalysisException(
+          "STREAMING_OUTPUT_MODE.UNSUPPORTED_OPERATION",
+          "The flow `%s` is in append mode, but its aggregate is never final. Use update mode."
+              .formatted(flow.name()));
+    }
+    SinkInput input =
+        new SinkInput(
+            flow.name(), result.schema(), result.keyColumns(), planning.settings().zone());
+    flow.sink().validate(input);
+    Step write = new Step.Write(flow.sinkName(), flow.sink(), input);
+    result.compile().forEach(node -> node.then(none -> write));
+    return new FlowPlan(flow.name(), planning.graph().stages(), planning.settings());
+  }
+
+  private Edge edge(LogicalPlan plan) {
+    if (plan instanceof LogicalPlan.Scan scan) {
+      Set<Integer> used = pruning.usedColumns(scan.source());
+      return Edge.appending(
+          planning.graph().read(scan.name(), scan.source(), used, taskCounts), scan.schema());
+    }
+    if (plan instanceof LogicalPlan.Project project) {
+      return edge(project.input()).project(project.expressions(), project.schema());
+    }
+    if (plan instanceof LogicalPlan.Filter filter) {
+      return edge(filter.input()).filter(filter.condition());
+    }
+    if (plan instanceof LogicalPlan.Watermark watermark) {
+      return watermark(watermark, edge(watermark.input()));
+    }
+    if (plan instanceof LogicalPlan.Aggregate aggregate) {
+      return AggregatePlanner.plan(planning, aggregate, edge(aggregate.input()));
+    }
+    throw new AnalysisException(
+        "FLOW_WITHOUT_SOURCE", "A flow must read a source. Add a FROM clause.");
+  }
+
+  private static Edge watermark(LogicalPlan.Watermark watermark, Edge input) {
+    if (input.updating()
+        || !input.tails().stream().allMatch(tail -> tail.node().isInReadingStage())) {
+      throw new AnalysisException(
+          "UNSUPPORTED_OPERATION.WATERMARK_AFTER_STATE",
+          "The watermark on `%s` comes after a stateful operator, where the source's partitions can no longer be told apart. Declare it on that operator's input."
+              .formatted(input.schema().name(watermark.column())));
+    }
+    return input.through(
+        next -> new Step.AssignWatermarks(watermark.column(), watermark.delay(), next));
+  }
+}

@@ -1,0 +1,50 @@
+package dev.millrace.internal.launcher;
+
+import dev.millrace.Pipeline;
+import dev.millrace.internal.pipelinefile.PipelineFile;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "run",
+    description = "Runs a pipeline. SIGTERM or Ctrl-C takes a checkpoint and exits with 0.")
+final class RunCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Parameters(paramLabel = "FILE", description = "The pipeline, in YAML or JSON.")
+  private Path file;
+
+  @Option(
+      names = "--progress",
+      description = "Print each progress report to stderr, as a line of JSON.")
+  private boolean progress;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    PrintWriter err = spec.commandLine().getErr();
+    Pipeline pipeline = PipelineFile.load(file, System.getenv());
+    pipeline.addListener(new RunReporter(err, progress));
+    // Held while the flows start, so that an early signal finds them to stop.
+    Object starting = new Object();
+    Runnable stop =
+        () -> {
+          synchronized (starting) {
+            pipeline.stop();
+          }
+        };
+    try (Shutdown.Hook unused = Shutdown.onSignal(stop)) {
+      synchronized (starting) {
+        pipeline.start();
+      }
+      pipeline.awaitTermination();
+    }
+    return CommandLine.ExitCode.OK;
+  }
+}

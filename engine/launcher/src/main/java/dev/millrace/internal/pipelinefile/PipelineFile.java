@@ -1,0 +1,135 @@
+package dev.millrace.internal.pipelinefile;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.DataFrame;
+import dev.millrace.DataStreamReader;
+import dev.millrace.Pipeline;
+import dev.millrace.errors.AnalysisException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.nodes.Node;
+
+/** Turns a pipeline file into calls of the pipeline API, and places their errors in the file. */
+public final class PipelineFile {
+  private final Path file;
+  private final Section root;
+  private final List<Element> settings;
+  private final Pipeline pipeline;
+
+  private PipelineFile(Path file, Element document) {
+    this.file = file;
+    this.root =
+        new Section(
+            document,
+            "the pipeline",
+            "name",
+            "continuous",
+            "storage",
+            "spark_conf",
+            "sources",
+            "sinks",
+            "flows");
+    this.settings = root.entries("spark_conf");
+    this.pipeline = new Declaration(document, settings, List.of()).check(this::build);
+    root.entries("sources").forEach(this::declareSource);
+    root.entries("sinks").forEach(this::declareSink);
+    root.required("flows").items().forEach(this::declareFlow);
+  }
+
+  /** Checks all that can be checked without asking a source or a sink. */
+  public static Pipeline load(Path file, Map<String, String> environment) {
+    SourceText source = SourceText.read(file);
+    Node document = YamlTree.parse(source);
+    return new PipelineFile(
+            file, new Element(source, new Variables(environment), "pipeline", document, document))
+        .pipeline;
+  }
+
+  private Pipeline build() {
+    String fileName = String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
+    Pipeline.Builder builder =
+        Pipeline.builder(root.optional("name").map(Element::text).orElse(fileName))
+            .baseDirectory(requireNonNull(file.toAbsolutePath().getParent()))
+            .continuous(root.optional("continuous").map(Element::bool).orElse(true));
+    root.optional("storage")
+        .ifPresent(storage -> builder.storage(storage.parse(PipelineFile::path)));
+    values(settings).forEach(builder::config);
+    return builder.build();
+  }
+
+  private void declareSource(Element element) {
+    Section source =
+        new Section(
+            element,
+            "the source `%s`".formatted(element.label()),
+            "format",
+            "schema",
+            "options",
+            "watermark");
+    List<Element> options = source.entries("options");
+    DataStreamReader reader =
+        pipeline
+            .readStream()
+            .name(element.name())
+            .format(source.required("format").text())
+            .options(values(options));
+    source.optional("schema").ifPresent(schema -> schema.parse(reader::schema));
+    DataFrame rows = new Declaration(element, options, List.of()).check(reader::load);
+    source
+        .optional("watermark")
+        .map(watermark -> withWatermark(rows, watermark))
+        .orElse(rows)
+        .createOrReplaceTempView(element.name());
+  }
+
+  private static DataFrame withWatermark(DataFrame rows, Element element) {
+    Section watermark = new Section(element, "the watermark", "column", "delay");
+    return new Declaration(element, List.of(), List.of())
+        .check(
+            () ->
+                rows.withWatermark(
+                    watermark.required("column").text(), watermark.required("delay").text()));
+  }
+
+  private void declareSink(Element element) {
+    Section sink =
+        new Section(element, "the sink `%s`".formatted(element.label()), "format", "options");
+    List<Element> options = sink.entries("options");
+    new Declaration(element, options, List.of())
+        .run(
+            () ->
+                pipeline.createSink(
+                    element.name(), sink.required("format").text(), values(options)));
+  }
+
+  private void declareFlow(Element element) {
+    Section flow = new Section(element, "the flow", "name", "target", "spark_conf", "sql");
+    Element name = flow.required("name");
+    Element target = flow.required("target");
+    Element sql = flow.required("sql");
+    List<Element> own = flow.entries("spark_conf");
+    DataFrame rows = sql.parse(pipeline::sql);
+    List<Element> places =
+        Stream.of(own, settings, List.of(name, target)).flatMap(List::stream).toList();
+    new Declaration(name, places, List.of(sql))
+        .run(() -> pipeline.updateFlow(name.text(), target.text(), values(own), rows));
+  }
+
+  private static Map<String, String> values(List<Element> entries) {
+    Map<String, String> values = new LinkedHashMap<>();
+    entries.forEach(entry -> values.put(entry.name(), entry.text()));
+    return values;
+  }
+
+  private static Path path(String text) {
+    if (text.contains("://") || text.indexOf(0) >= 0) {
+      throw new AnalysisException(
+          "INVALID_OPTION_VALUE", "`storage` must be a folder on a local or mounted disk.");
+    }
+    return Path.of(text);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.millrace.internal.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A real {@code bin/millrace} process, whose output goes to one file. */
+record Launched(Process process, Path log) implements AutoCloseable {
+  static Launched start(Path folder, Object... arguments) throws IOException {
+    Path log = Files.createTempFile(folder, "millrace", ".log");
+    List<String> command =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("millrace.root"), "bin", "millrace").toString()));
+    Stream.of(arguments).map(String::valueOf).forEach(command::add);
+    ProcessBuilder builder =
+        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+    builder.environment().put("MILLRACE_SKIP_BUILD", "1");
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder);
+    return new Launched(builder.start(), log);
+  }
+
+  String output() throws IOException {
+    return Files.readString(log);
+  }
+
+  Launched awaitOutput(String text) {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .failFast(
+            () -> assertThat(process.isAlive() || output().contains(text)).as(output()).isTrue())
+        .until(() -> output().contains(text));
+    return this;
+  }
+
+  int exitCode() throws Exception {
+    assertThat(process.waitFor(2, TimeUnit.MINUTES)).as(output()).isTrue();
+    return process.exitValue();
+  }
+
+  /** Kills the process with SIGKILL. */
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}
