@@ -39,6 +39,9 @@ public record Call(String name, Kernel kernel, List<Expr> arguments, DataType ty
 
   @Override
   public String toString() {
+    if (name.equals("[]")) {
+      return arguments.get(0) + "[" + arguments.get(1) + "]";
+    }
     if (arguments.size() == 2 && !Character.isLetter(name.charAt(0))) {
       return "(" + arguments.get(0) + " " + name + " " + arguments.get(1) + ")";
     }

@@ -1,5 +1,9 @@
 package dev.millrace.internal.expr;
 
+import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.row.Decimal;
+import dev.millrace.internal.row.Row;
+import dev.millrace.internal.types.DataType;
 import java.lang.reflect.Method;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +27,20 @@ public record Kernel(Method method, List<Input> inputs, boolean deterministic) {
     public boolean isArgument() {
       return this != SCRATCH && this != ENVIRONMENT;
     }
+  }
+
+  /** The Java class that carries values of the type. */
+  public static Class<?> javaClass(DataType type) {
+    return switch (type.carrier()) {
+      case BOOLEAN -> boolean.class;
+      case INT -> int.class;
+      case LONG -> long.class;
+      case FLOAT -> float.class;
+      case DOUBLE -> double.class;
+      case DECIMAL -> Decimal.class;
+      case BYTES -> Bytes.class;
+      case ROW -> Row.class;
+    };
   }
 
   @Override

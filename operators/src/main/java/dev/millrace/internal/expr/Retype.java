@@ -5,7 +5,7 @@ import java.util.List;
 
 /** The same stored value under another type, such as an INT as a BIGINT or a STRING as BINARY. */
 public record Retype(Expr value, DataType type) implements Expr {
-  /** The types must have the same carrier, or go from an int to a long. */
+  /** The types must have the same carrier, go from an int to a long, or go from VOID. */
   public static Expr of(Expr value, DataType type) {
     if (value.type().equals(type)) {
       return value;

@@ -16,7 +16,7 @@ public final class CastFunctions {
       example = "boolean('yes')",
       result = "true")
   public static Expr toBoolean(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.BOOLEAN);
+    return sql.explicitCast(value, AtomicType.BOOLEAN, false);
   }
 
   @SqlFunction(
@@ -25,7 +25,7 @@ public final class CastFunctions {
       example = "tinyint('7')",
       result = "7")
   public static Expr toTinyint(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.TINYINT);
+    return sql.explicitCast(value, AtomicType.TINYINT, false);
   }
 
   @SqlFunction(
@@ -34,27 +34,27 @@ public final class CastFunctions {
       example = "smallint('7')",
       result = "7")
   public static Expr toSmallint(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.SMALLINT);
+    return sql.explicitCast(value, AtomicType.SMALLINT, false);
   }
 
   @SqlFunction(name = "int", summary = "Casts to INT.", example = "int(7.9)", result = "7")
   public static Expr toInt(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.INT);
+    return sql.explicitCast(value, AtomicType.INT, false);
   }
 
   @SqlFunction(name = "bigint", summary = "Casts to BIGINT.", example = "bigint(7.9)", result = "7")
   public static Expr toBigint(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.BIGINT);
+    return sql.explicitCast(value, AtomicType.BIGINT, false);
   }
 
   @SqlFunction(name = "float", summary = "Casts to FLOAT.", example = "float(7)", result = "7.0")
   public static Expr toFloat(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.FLOAT);
+    return sql.explicitCast(value, AtomicType.FLOAT, false);
   }
 
   @SqlFunction(name = "double", summary = "Casts to DOUBLE.", example = "double(7)", result = "7.0")
   public static Expr toDouble(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.DOUBLE);
+    return sql.explicitCast(value, AtomicType.DOUBLE, false);
   }
 
   @SqlFunction(
@@ -63,7 +63,7 @@ public final class CastFunctions {
       example = "decimal(7.5)",
       result = "8")
   public static Expr toDecimal(Expressions sql, Expr value) {
-    return sql.cast(value, new DecimalType(10, 0));
+    return sql.explicitCast(value, new DecimalType(10, 0), false);
   }
 
   @SqlFunction(
@@ -72,12 +72,12 @@ public final class CastFunctions {
       example = "string(7.50)",
       result = "7.50")
   public static Expr toString(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.STRING);
+    return sql.explicitCast(value, AtomicType.STRING, false);
   }
 
   @SqlFunction(name = "binary", summary = "Casts to BINARY.", example = "binary('a')", result = "a")
   public static Expr toBinary(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.BINARY);
+    return sql.explicitCast(value, AtomicType.BINARY, false);
   }
 
   @SqlFunction(
@@ -86,7 +86,7 @@ public final class CastFunctions {
       example = "date('2025-3-7')",
       result = "2025-03-07")
   public static Expr toDate(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.DATE);
+    return sql.explicitCast(value, AtomicType.DATE, false);
   }
 
   @SqlFunction(
@@ -95,6 +95,6 @@ public final class CastFunctions {
       example = "timestamp('2025-3-7')",
       result = "2025-03-07 00:00:00")
   public static Expr toTimestamp(Expressions sql, Expr value) {
-    return sql.cast(value, AtomicType.TIMESTAMP);
+    return sql.explicitCast(value, AtomicType.TIMESTAMP, false);
   }
 }

@@ -90,7 +90,7 @@ final class ExpressionResolver {
     }
     if (expression instanceof Expression.Cast cast) {
       Expr operand = resolve(cast.operand());
-      return cast.lenient() ? sql.tryCast(operand, cast.type()) : sql.cast(operand, cast.type());
+      return sql.explicitCast(operand, cast.type(), cast.lenient());
     }
     if (expression instanceof Expression.Case choice) {
       return caseWhen(choice);
