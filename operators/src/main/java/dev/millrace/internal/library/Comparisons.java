@@ -87,6 +87,15 @@ public final class Comparisons {
     return compare(sql, ">=", "atLeast", left, right);
   }
 
+  @SqlFunction(
+      name = "between",
+      summary = "Whether a value lies between two bounds, both included.",
+      example = "2 BETWEEN 1 AND 2",
+      result = "true")
+  public static Expr between(Expressions sql, Expr value, Expr lower, Expr upper) {
+    return sql.call("and", sql.call(">=", value, lower), sql.call("<=", value, upper));
+  }
+
   /** Whether the types differ at most in the names of fields, which comparisons ignore. */
   static boolean haveSameStructure(DataType left, DataType right) {
     if (left.carrier() != Carrier.ROW || left.getClass() != right.getClass()) {

@@ -176,9 +176,24 @@ final class ExpressionResolver {
           "`%s` is no aggregate, so it takes no %s."
               .formatted(function, call.distinct() ? "DISTINCT" : "FILTER"));
     }
-    return function.equalsIgnoreCase("struct")
-        ? struct(call.arguments())
-        : sql.call(function, arguments(call));
+    return switch (function.toLowerCase(Locale.ROOT)) {
+      case "struct" -> struct(call.arguments());
+      case "and", "or" -> connect(function, arguments(call));
+      default -> sql.call(function, arguments(call));
+    };
+  }
+
+  /** A balanced tree keeps the operands in order, and a long list of them shallow. */
+  private Expr connect(String connective, List<Expr> operands) {
+    if (operands.size() <= 2) {
+      return sql.call(connective, operands);
+    }
+    int middle = (operands.size() + 1) / 2;
+    List<Expr> rest = operands.subList(middle, operands.size());
+    return sql.call(
+        connective,
+        connect(connective, operands.subList(0, middle)),
+        rest.size() == 1 ? rest.get(0) : connect(connective, rest));
   }
 
   private Expr struct(List<Expression> members) {

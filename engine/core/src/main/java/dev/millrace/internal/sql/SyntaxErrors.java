@@ -5,6 +5,7 @@ import static java.util.Map.entry;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.options.Spelling;
 import dev.millrace.internal.sql.grammar.SparkSqlLexer;
+import dev.millrace.internal.sql.grammar.SparkSqlParser;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -97,6 +98,13 @@ final class SyntaxErrors {
     }
     if (at == 0 && COMMANDS.contains(word(0))) {
       return refusal(0, 0, word(0), "The SQL of a flow is one SELECT.");
+    }
+    boolean inType =
+        failure.getCtx() instanceof SparkSqlParser.DataTypeContext
+            || failure.getCtx() instanceof SparkSqlParser.WholeTypeContext;
+    if (inType && Set.of("ARRAY", "MAP", "STRUCT").contains(word(at - 1))) {
+      return TypeReader.incomplete(word(at - 1))
+          .at(text.place(tokens.get(at - 1), tokens.get(at - 1)));
     }
     // A construct's first word may have passed as a name, so it can begin one token earlier.
     for (int[] span : new int[][] {{at - 1, at}, {at, at + 1}, {at, at}, {at + 1, at + 2}}) {

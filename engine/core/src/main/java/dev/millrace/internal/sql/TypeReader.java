@@ -134,10 +134,7 @@ final class TypeReader extends SparkSqlBaseVisitor<DataType> {
         }
         yield AtomicType.STRING;
       }
-      case "ARRAY" -> throw incomplete(node, name, "ARRAY<INT>");
-      case "MAP" -> throw incomplete(node, name, "MAP<STRING, INT>");
-      case "STRUCT" -> throw incomplete(node, name, "STRUCT<id: INT>");
-      case "INTERVAL" -> throw incomplete(node, name, "INTERVAL DAY TO SECOND");
+      case "INTERVAL" -> throw incomplete(name).at(text.place(node));
       default -> plain(node, name);
     };
   }
@@ -186,9 +183,16 @@ final class TypeReader extends SparkSqlBaseVisitor<DataType> {
     return Integer.parseInt(digits);
   }
 
-  private AnalysisException incomplete(NamedTypeContext node, String name, String example) {
-    return text.error(
-        node,
+  /** For ARRAY, MAP, STRUCT or INTERVAL with nothing after it. */
+  static AnalysisException incomplete(String name) {
+    String example =
+        switch (name) {
+          case "ARRAY" -> "ARRAY<INT>";
+          case "MAP" -> "MAP<STRING, INT>";
+          case "STRUCT" -> "STRUCT<id: INT>";
+          default -> "INTERVAL DAY TO SECOND";
+        };
+    return new AnalysisException(
         "INCOMPLETE_TYPE_DEFINITION." + name,
         "This type is incomplete. Write it like %s.".formatted(example));
   }

@@ -142,12 +142,13 @@ intervalPart : sign=('+' | '-')? amount=(NUMBER | STRING) TIME_UNIT ;
 
 // Types
 
+// A bare ARRAY is no type here: `a::ARRAY<ARRAY<...` could then be comparisons up to its very end.
 dataType
   : ARRAY '<' dataType '>'                                      # arrayType
   | MAP '<' dataType ',' dataType '>'                           # mapType
   | STRUCT ('<' fields? '>' | '<>')                             # structType
   | INTERVAL from=TIME_UNIT (TO to=TIME_UNIT)?                  # intervalType
-  | typeName=(IDENTIFIER | ARRAY | MAP | STRUCT | INTERVAL)
+  | typeName=(IDENTIFIER | INTERVAL)
     ('(' NUMBER (',' NUMBER)? ')')? ((WITH LOCAL | WITHOUT) TIME ZONE)?       # namedType
   ;
 
