@@ -9,6 +9,7 @@ import static dev.millrace.internal.types.TypeCoercion.isFloating;
 import static dev.millrace.internal.types.TypeCoercion.isIntegral;
 import static dev.millrace.internal.types.TypeCoercion.isNumeric;
 
+import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.function.Expressions;
@@ -56,8 +57,8 @@ public final class Arithmetic {
 
   private static Expr numeric(Expressions sql, Operation operation, Expr left, Expr right) {
     DataType common = commonType(operation, left.type(), right.type());
-    boolean hasNull = left.type() == VOID || right.type() == VOID;
-    if (common instanceof DecimalType && !(hasNull && operation == Operation.DIVIDE)) {
+    // Spark divides a bare NULL as a DOUBLE, even by a decimal.
+    if (common instanceof DecimalType && !(left.type() == VOID && operation == Operation.DIVIDE)) {
       DecimalType leftType = decimalType(left, common);
       DecimalType rightType = decimalType(right, common);
       return sql.invoke(
@@ -95,8 +96,16 @@ public final class Arithmetic {
     if (common == VOID) {
       return operation == Operation.QUOTIENT ? BIGINT : DOUBLE;
     }
-    if (!isNumeric(common) || (operation == Operation.QUOTIENT && isFloating(common))) {
+    if (operation == Operation.QUOTIENT
+        && (isIntegral(left) || isIntegral(right))
+        && isFloating(common)) {
       throw TypeErrors.wrongOperands(operation.symbol(), left, right);
+    }
+    if (!isNumeric(common) || (operation == Operation.QUOTIENT && isFloating(common))) {
+      // Spark picks the class after it has cast the operands, but the user wrote them before.
+      throw new AnalysisException(
+          "DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE",
+          TypeErrors.wrongOperands(operation.symbol(), left, right).getDetail());
     }
     return common;
   }

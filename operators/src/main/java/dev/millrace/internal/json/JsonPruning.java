@@ -13,7 +13,9 @@ import dev.millrace.internal.expr.Program;
 import dev.millrace.internal.types.DataType;
 import dev.millrace.internal.types.StructType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -28,6 +30,10 @@ public final class JsonPruning {
   private final Map<Integer, Demand> columnDemands = new HashMap<>();
   private final Map<Call, Demand> parseDemands = new HashMap<>();
   private final List<Expr> definitions = new ArrayList<>();
+
+  // Rewrites share operands, so a node that is met again is not descended into again.
+  private final Set<Expr> visited = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final IdentityHashMap<Expr, Expr> replacements = new IdentityHashMap<>();
 
   /** How much of a value is read: all of it, or whether it is NULL and some of its fields. */
   private record Demand(boolean whole, Map<Integer, Demand> fields) {
@@ -97,7 +103,9 @@ public final class JsonPruning {
         parseDemands.merge(
             call, reportsMismatches(call, demand) ? Demand.WHOLE : demand, Demand::plus);
       }
-      expression.children().forEach(child -> require(child, Demand.WHOLE));
+      if (visited.add(expression)) {
+        expression.children().forEach(child -> require(child, Demand.WHOLE));
+      }
     }
   }
 
@@ -114,6 +122,15 @@ public final class JsonPruning {
   }
 
   private Expr narrow(Expr expression) {
+    Expr replacement = replacements.get(expression);
+    if (replacement == null) {
+      replacement = rebuild(expression);
+      replacements.put(expression, replacement);
+    }
+    return replacement;
+  }
+
+  private Expr rebuild(Expr expression) {
     if (expression instanceof ColumnRef column && column.index() >= firstDefinition) {
       return new ColumnRef(
           column.index(), definitions.get(column.index() - firstDefinition).type());
