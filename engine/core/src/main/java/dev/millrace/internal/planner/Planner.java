@@ -17,6 +17,7 @@ public final class Planner {
   private final Planning planning;
   private final ToIntFunction<Source> taskCounts;
   private final ColumnPruning pruning = new ColumnPruning();
+  private final Source oneRow = new OneRowSource();
 
   private Planner(FlowSettings settings, ToIntFunction<Source> taskCounts) {
     Expressions sql = new Expressions(settings.zone(), SqlParser::dataType);
@@ -68,8 +69,7 @@ public final class Planner {
     if (plan instanceof LogicalPlan.Aggregate aggregate) {
       return AggregatePlanner.plan(planning, aggregate, edge(aggregate.input()));
     }
-    throw new AnalysisException(
-        "FLOW_WITHOUT_SOURCE", "A flow must read a source. Add a FROM clause.");
+    return edge(new LogicalPlan.Scan(oneRow.identity(), oneRow));
   }
 
   private static Edge watermark(LogicalPlan.Watermark watermark, Edge input) {

@@ -17,7 +17,7 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Version.class,
     scope = ScopeType.INHERIT,
-    subcommands = {DemoCommand.class, RunCommand.class, ExplainCommand.class})
+    subcommands = {DemoCommand.class, RunCommand.class, ExplainCommand.class, SqlCommand.class})
 public final class Main {
   private Main() {}
 
@@ -44,6 +44,10 @@ public final class Main {
       throw failure; // A defect of ours, for which the stack trace is the message.
     }
     err.println(failure.getMessage());
+    return exitCode(failure);
+  }
+
+  static int exitCode(Exception failure) {
     boolean mistake =
         failure instanceof AnalysisException || failure instanceof PipelineFileException;
     return mistake ? CommandLine.ExitCode.USAGE : CommandLine.ExitCode.SOFTWARE;

@@ -85,7 +85,10 @@ class ArchitectureTest {
   private static DescribedPredicate<JavaClass> in(List<String> modules) {
     return DescribedPredicate.describe(
         "are in " + modules,
-        type -> type.getPackageName().startsWith("dev.millrace") && modules.contains(module(type)));
+        type ->
+            type.getPackageName().startsWith("dev.millrace")
+                && !type.isArray()
+                && modules.contains(module(type)));
   }
 
   private static String module(JavaClass type) {

@@ -1,0 +1,81 @@
+package dev.millrace.internal.shell;
+
+import dev.millrace.Session;
+import dev.millrace.Trigger;
+import dev.millrace.errors.MillraceException;
+import dev.millrace.streaming.StreamingQueryException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Runs statements one after another, each query as a flow that prints its rows and ends. */
+public final class SqlShell {
+  private static final int FLAGS = Pattern.CASE_INSENSITIVE | Pattern.DOTALL;
+  private static final Pattern SET =
+      Pattern.compile("SET\\s++`?([\\w.]++)`?\\s*+=\\s*+(['\"]?)(.*)\\2", FLAGS);
+  private static final Pattern SET_TIME_ZONE =
+      Pattern.compile("SET\\s++TIME\\s++ZONE\\s++'([^']*+)'", FLAGS);
+  private static final Pattern CREATE_VIEW =
+      Pattern.compile(
+          "CREATE\\s++(?:OR\\s++REPLACE\\s++)?(?:TEMP(?:ORARY)?\\s++)?VIEW\\s++`?(\\w++)`?\\s++AS\\b(.*)",
+          FLAGS);
+
+  private final List<Consumer<Session>> views = new ArrayList<>();
+  private Map<String, String> settings =
+      Map.of("millrace.pin", "off", "spark.sql.shuffle.partitions", "1");
+  private Session session = newSession(settings);
+
+  /** Throws a {@link MillraceException} for a statement that fails, which then has no effect. */
+  public void execute(String statement) throws InterruptedException {
+    Matcher set = SET.matcher(statement);
+    Matcher zone = SET_TIME_ZONE.matcher(statement);
+    Matcher view = CREATE_VIEW.matcher(statement);
+    if (set.matches()) {
+      set(set.group(1), set.group(3));
+    } else if (zone.matches()) {
+      set("spark.sql.session.timeZone", zone.group(1));
+    } else if (view.matches()) {
+      Consumer<Session> create = in -> in.sql(view.group(2)).createOrReplaceTempView(view.group(1));
+      create.accept(session);
+      views.add(create);
+    } else {
+      query(statement);
+    }
+  }
+
+  private void set(String key, String value) {
+    Map<String, String> changed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    changed.putAll(settings);
+    changed.put(key, value);
+    session = newSession(changed);
+    settings = changed;
+  }
+
+  private Session newSession(Map<String, String> values) {
+    Session.Builder builder = Session.builder();
+    values.forEach(builder::config);
+    Session fresh = builder.build();
+    views.forEach(view -> view.accept(fresh));
+    return fresh;
+  }
+
+  private void query(String text) throws InterruptedException {
+    try {
+      session
+          .sql(text)
+          .writeStream()
+          .format("console")
+          .queryName("sql")
+          .trigger(Trigger.availableNow())
+          .start()
+          .awaitTermination();
+    } catch (StreamingQueryException failure) {
+      // The user wrote a statement, and knows of no flow.
+      throw failure.getCause() instanceof MillraceException cause ? cause : failure;
+    }
+  }
+}
