@@ -11,6 +11,7 @@ import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Program;
 import dev.millrace.internal.expr.RowFunction;
 import dev.millrace.internal.function.Evaluation;
+import dev.millrace.internal.json.JsonPruning;
 import dev.millrace.internal.types.AtomicType;
 import dev.millrace.internal.types.StructType;
 import java.util.Collections;
@@ -138,7 +139,10 @@ class LargeProgramsTest {
           }
         });
     assertThat(columns).containsExactly(NUMBER);
-    Program program = Program.project(INPUT, List.of(nested.rewrite(node -> node)));
+    Expr parsed = SQL.field(expression("from_json", "{\"a\":1}", "a INT, b INT"), "a");
+    Program program =
+        JsonPruning.prune(
+            Program.project(INPUT, List.of(expression("*", parsed, nested.rewrite(node -> node)))));
     RowFunction function = compileSmallMethods(program);
     assertThat(apply(function, program, 300)).containsExactly(300);
     assertThat(apply(function, program, 200)).containsOnlyNulls();

@@ -9,6 +9,7 @@ import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.types.StructType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -70,6 +71,11 @@ final class Grouping {
 
   /** Replaces the largest parts that are keys; no column of the input may be left after that. */
   Expr lift(Expr value, @Nullable Place place) {
+    return lift(value, place, new IdentityHashMap<>());
+  }
+
+  /** A node that a rewrite uses twice stays one node, so that it is evaluated once. */
+  private Expr lift(Expr value, @Nullable Place place, IdentityHashMap<Expr, Expr> lifted) {
     Integer key = keyPositions.get(canonical(value));
     if (key != null) {
       return new ColumnRef(key, value.type());
@@ -85,7 +91,10 @@ final class Grouping {
     for (Expr child : value.children()) {
       // A function may need its constant argument to stay one, though it equals a key.
       boolean constant = Slots.columns(child).isEmpty() && AggregateCalls.isDeterministic(child);
-      children.add(constant ? child : lift(child, place));
+      if (!constant && !lifted.containsKey(child)) {
+        lifted.put(child, lift(child, place, lifted));
+      }
+      children.add(lifted.getOrDefault(child, child));
     }
     return children.isEmpty() ? value : value.withChildren(children);
   }
