@@ -21,6 +21,10 @@
       <artifactId>kafka-clients</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.millrace</groupId>
       <artifactId>millrace-local-broker</artifactId>
       <scope>test</scope>

@@ -1,0 +1,245 @@
+package dev.millrace.internal.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.errors.MillraceException;
+import dev.millrace.internal.io.TransientFault;
+import dev.millrace.internal.options.Options;
+import dev.millrace.internal.options.Spelling;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigDef.ConfigKey;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.OutOfOrderSequenceException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The {@code kafka.*} options of one source or sink, checked, over Millrace's defaults. */
+public final class ClientSettings {
+  public static final String PREFIX = "kafka.";
+  private static final Logger LOG = LoggerFactory.getLogger(ClientSettings.class);
+  private static final String SERVERS = "bootstrap.servers";
+  private static final String API_TIMEOUT = "default.api.timeout.ms";
+  private static final Pattern SERVER = Pattern.compile("(\\w+://)?[\\w.%:\\[\\]-]+:\\d{1,5}");
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final int TYPO_DISTANCE = 2;
+
+  private final String owner;
+  private final Map<String, String> given;
+  private final Secrets secrets;
+
+  private ClientSettings(String owner, Map<String, String> given, Secrets secrets) {
+    this.owner = owner;
+    this.given = given;
+    this.secrets = secrets;
+  }
+
+  /** Takes the keys of either client, since users share one map between a source and a sink. */
+  public static ClientSettings of(Options options) {
+    Map<String, ConfigKey> known = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    known.putAll(ProducerConfig.configDef().configKeys());
+    known.putAll(ConsumerConfig.configDef().configKeys());
+    Map<String, String> given = new TreeMap<>();
+    options
+        .withPrefix(PREFIX)
+        .forEach(
+            (typed, value) -> {
+              ConfigKey key = known.get(typed);
+              if (key == null) {
+                checkForeignKey(options, typed, known.keySet());
+              }
+              given.put(key == null ? typed : key.name, value);
+            });
+    if (!Stream.of(options.required(PREFIX + SERVERS).split(","))
+        .allMatch(server -> SERVER.matcher(server.strip()).matches())) {
+      // The value is left out: what is pasted here by mistake is often a connection string.
+      throw options.error(
+          "INVALID_OPTION_VALUE",
+          PREFIX + SERVERS,
+          "The option `%s` of %s must be a list of host:port, such as `localhost:9092`."
+              .formatted(PREFIX + SERVERS, options.owner()));
+    }
+    Secrets secrets = new Secrets(given, known);
+    given.forEach(
+        (name, value) -> {
+          ConfigKey key = known.get(name);
+          if (key != null) {
+            checkValue(options, key, value, secrets);
+          }
+        });
+    return new ClientSettings(options.owner(), given, secrets);
+  }
+
+  /** Refuses each option that was given, with its reason. Call it before they are read. */
+  public static void refuse(Options options, String reason, String... keys) {
+    for (String typed : options.unknownKeys()) {
+      if (Stream.of(keys).anyMatch(typed::equalsIgnoreCase)) {
+        throw options.error(
+            "UNSUPPORTED_OPTION",
+            typed,
+            "Remove the option `%s` from %s: %s.".formatted(typed, options.owner(), reason));
+      }
+    }
+  }
+
+  public String owner() {
+    return owner;
+  }
+
+  public String servers() {
+    return requireNonNull(given.get(SERVERS));
+  }
+
+  /** How long a question to the cluster may go unanswered. */
+  public Duration patience() {
+    String millis = given.get(API_TIMEOUT);
+    return millis == null ? PATIENCE : Duration.ofMillis(Long.parseLong(millis.strip()));
+  }
+
+  public IsolationLevel isolation() {
+    return IsolationLevel.valueOf(
+        given.getOrDefault("isolation.level", "read_uncommitted").strip().toUpperCase(Locale.ROOT));
+  }
+
+  public Map<String, Object> forConsumer() {
+    Map<String, Object> settings =
+        over(
+            Map.of(
+                "allow.auto.create.topics",
+                "false",
+                "max.poll.records",
+                "2000",
+                "receive.buffer.bytes",
+                "-1"));
+    // Partitions are assigned by hand and positions live in checkpoints, so no group is joined.
+    settings.keySet().removeIf(key -> key.startsWith("group."));
+    settings.put("enable.auto.commit", "false");
+    settings.put("auto.offset.reset", "none");
+    return settings;
+  }
+
+  public Map<String, Object> forProducer() {
+    Map<String, Object> settings =
+        over(
+            Map.of(
+                "acks", "all", "linger.ms", "0", "batch.size", "65536", "send.buffer.bytes", "-1"));
+    if (!given.containsKey("acks") && !given.containsKey("retries")) {
+      settings.putIfAbsent("enable.idempotence", "true");
+    }
+    return settings;
+  }
+
+  Map<String, Object> forAdmin() {
+    Map<String, Object> settings = over(Map.of());
+    settings.remove(API_TIMEOUT); // Each call sets its own, and the client refuses a short default.
+    return settings;
+  }
+
+  /** Runs a client's constructor, which checks how the settings fit together. */
+  public <C> C open(Supplier<C> constructor) {
+    try {
+      return constructor.get();
+    } catch (KafkaException refused) {
+      String reason = reason(refused);
+      if (reason.contains("No resolvable bootstrap urls")) {
+        throw unreachable("no such host is known");
+      }
+      throw new AnalysisException(
+          "KAFKA_INVALID_CLIENT_SETTINGS",
+          "The `kafka.*` options of %s were refused: %s.".formatted(owner, reason));
+    }
+  }
+
+  /** Names a client's failure. The cause is left off, because its text may quote a secret. */
+  public MillraceException fault(String action, Throwable cause) {
+    String detail =
+        "Kafka at %s failed while %s was %s: %s."
+            .formatted(servers(), owner, action, reason(cause));
+    for (Throwable link = cause; link != null; link = link.getCause()) {
+      if (link instanceof org.apache.kafka.common.errors.AuthenticationException
+          || link instanceof AuthorizationException) {
+        return new MillraceException(
+            "KAFKA_ACCESS_DENIED",
+            detail + " Check the credentials and what they are allowed to do.");
+      }
+      if (link instanceof RetriableException || link instanceof OutOfOrderSequenceException) {
+        return new TransientFault("KAFKA_UNAVAILABLE", detail, null);
+      }
+    }
+    return new MillraceException("KAFKA_FAILED", detail);
+  }
+
+  public TransientFault unreachable(String symptom) {
+    return new TransientFault(
+        "KAFKA_UNREACHABLE",
+        "Kafka at %s cannot be reached by %s: %s. Check that the brokers run, and the options `kafka.bootstrap.servers` and `kafka.security.protocol`."
+            .formatted(servers(), owner, symptom),
+        null);
+  }
+
+  private String reason(Throwable fault) {
+    Set<String> messages = new LinkedHashSet<>();
+    for (Throwable link = fault; link != null; link = link.getCause()) {
+      String message = link.getMessage();
+      messages.add(
+          message == null || link instanceof IOException
+              ? link.toString()
+              : message.replaceFirst("\\.$", ""));
+    }
+    return secrets.hide(String.join(": ", messages));
+  }
+
+  private Map<String, Object> over(Map<String, String> defaults) {
+    Map<String, Object> settings = new HashMap<>(defaults);
+    settings.put("enable.metrics.push", "false");
+    settings.putAll(given);
+    return settings;
+  }
+
+  /** Plug-ins have keys of their own, so only a near miss is certainly a mistake. */
+  private static void checkForeignKey(Options options, String typed, Set<String> known) {
+    String nearest = Spelling.nearest(typed, known).orElseThrow();
+    String detail =
+        "There is no option `%s` for %s. The nearest name is `%s`."
+            .formatted(PREFIX + typed, options.owner(), PREFIX + nearest);
+    if (Spelling.distance(typed, nearest) <= TYPO_DISTANCE) {
+      throw options.error("UNKNOWN_OPTION", PREFIX + typed, detail);
+    }
+    LOG.warn("{} It is passed on, in case a plug-in of the client reads it.", detail);
+  }
+
+  private static void checkValue(Options options, ConfigKey key, String value, Secrets secrets) {
+    try {
+      Object parsed = ConfigDef.parseType(key.name, value, key.type);
+      if (key.validator != null) {
+        key.validator.ensureValid(key.name, parsed);
+      }
+    } catch (ConfigException invalid) {
+      throw options.error(
+          "INVALID_OPTION_VALUE",
+          PREFIX + key.name,
+          "The option `%s` of %s was refused. %s"
+              .formatted(
+                  PREFIX + key.name,
+                  options.owner(),
+                  secrets.hide(String.valueOf(invalid.getMessage()))));
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package dev.millrace.internal.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.io.TransientFault;
+import dev.millrace.internal.options.Spelling;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Asks a cluster about its topics and offsets. No call waits past the settings' patience. */
+public final class Topics implements AutoCloseable {
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._-]{1,249}");
+
+  /** A broker hears of a new topic a moment after its creator is told that it exists. */
+  private static final int LOOKS_FOR_A_TOPIC = 8;
+
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(125);
+
+  /** The id tells a topic from an earlier one of its name; it is empty if the cluster has none. */
+  public record Topic(String name, int partitions, String id) {}
+
+  private final ClientSettings settings;
+  private final int timeoutMillis;
+  private final Admin admin;
+
+  public Topics(ClientSettings settings) {
+    this.settings = settings;
+    this.timeoutMillis = (int) settings.patience().toMillis();
+    this.admin = settings.open(() -> Admin.create(settings.forAdmin()));
+  }
+
+  public static boolean isLegalName(String topic) {
+    return NAME.matcher(topic).matches();
+  }
+
+  public Set<String> names() {
+    return answer(admin.listTopics(new ListTopicsOptions().timeoutMs(timeoutMillis)).names());
+  }
+
+  /** Those of the topics that exist, by name. */
+  public Map<String, Topic> describe(Set<String> names) {
+    Map<String, Topic> found = new TreeMap<>();
+    for (int look = 0; look < LOOKS_FOR_A_TOPIC && found.size() < names.size(); look++) {
+      LockSupport.parkNanos(look == 0 ? 0 : BETWEEN_LOOKS.toNanos());
+      admin
+          .describeTopics(names, new DescribeTopicsOptions().timeoutMs(timeoutMillis))
+          .topicNameValues()
+          .forEach(
+              (name, request) ->
+                  answer(unlessMissing(request)).ifPresent(topic -> found.put(name, topic)));
+    }
+    return found;
+  }
+
+  public Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {
+    return offsets(partitions, partition -> OffsetSpec.earliest());
+  }
+
+  /** Where a reader at the settings' isolation level would stop now. */
+  public Map<TopicPartition, Long> latest(Collection<TopicPartition> partitions) {
+    return offsets(partitions, partition -> OffsetSpec.latest());
+  }
+
+  /** Where the logs end, open transactions included. */
+  public Map<TopicPartition, Long> highWatermarks(Collection<TopicPartition> partitions) {
+    return list(partitions, partition -> OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  /** An offset is negative where no record is as new as the time asked for. */
+  public Map<TopicPartition, Long> offsets(
+      Collection<TopicPartition> partitions, Function<TopicPartition, OffsetSpec> wanted) {
+    return list(partitions, wanted, settings.isolation());
+  }
+
+  private Map<TopicPartition, Long> list(
+      Collection<TopicPartition> partitions,
+      Function<TopicPartition, OffsetSpec> wanted,
+      IsolationLevel isolation) {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    if (!partitions.isEmpty()) {
+      Map<TopicPartition, OffsetSpec> request =
+          partitions.stream().collect(Collectors.toMap(partition -> partition, wanted));
+      answer(
+              admin
+                  .listOffsets(request, new ListOffsetsOptions(isolation).timeoutMs(timeoutMillis))
+                  .all())
+          .forEach((partition, found) -> offsets.put(partition, found.offset()));
+    }
+    return offsets;
+  }
+
+  /** The error for a topic that does not exist, with the nearest one that does. */
+  public AnalysisException missing(String topic) {
+    return new AnalysisException(
+        "KAFKA_TOPIC_NOT_FOUND",
+        "Kafka at %s has no topic `%s`, which %s needs. Create it, or correct the name.%s"
+            .formatted(
+                settings.servers(), topic, settings.owner(), Spelling.suggestion(topic, names())));
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+
+  private static Future<Optional<Topic>> unlessMissing(KafkaFuture<TopicDescription> request) {
+    return request
+        .toCompletionStage()
+        .toCompletableFuture()
+        .thenApply(
+            found -> Optional.of(new Topic(found.name(), found.partitions().size(), idOf(found))))
+        .exceptionallyCompose(
+            fault ->
+                fault.getCause() instanceof UnknownTopicOrPartitionException
+                    ? CompletableFuture.completedFuture(Optional.empty())
+                    : CompletableFuture.failedFuture(fault));
+  }
+
+  private static String idOf(TopicDescription topic) {
+    Uuid id = topic.topicId();
+    return id == null || id.equals(Uuid.ZERO_UUID) ? "" : id.toString();
+  }
+
+  private <T> T answer(Future<T> request) {
+    try {
+      return request.get(timeoutMillis, TimeUnit.MILLISECONDS);
+    } catch (java.util.concurrent.TimeoutException silent) {
+      throw silence();
+    } catch (ExecutionException failed) {
+      Throwable cause = requireNonNull(failed.getCause());
+      throw cause instanceof org.apache.kafka.common.errors.TimeoutException
+          ? silence()
+          : settings.fault("looking up its topics", cause);
+    } catch (InterruptedException interrupted) {
+      throw new InterruptException(interrupted);
+    }
+  }
+
+  private TransientFault silence() {
+    return settings.unreachable("no answer in " + timeoutMillis + " ms");
+  }
+}

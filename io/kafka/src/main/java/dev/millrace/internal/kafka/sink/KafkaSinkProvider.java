@@ -1,0 +1,74 @@
+package dev.millrace.internal.kafka.sink;
+
+import dev.millrace.internal.io.ConnectorSettings;
+import dev.millrace.internal.io.Sink;
+import dev.millrace.internal.io.SinkInput;
+import dev.millrace.internal.io.SinkProvider;
+import dev.millrace.internal.io.SinkRun;
+import dev.millrace.internal.json.JsonOptions;
+import dev.millrace.internal.kafka.ClientSettings;
+import dev.millrace.internal.kafka.Topics;
+import dev.millrace.internal.options.Options;
+import org.jspecify.annotations.Nullable;
+
+/** {@code format: kafka} as a sink. */
+public final class KafkaSinkProvider implements SinkProvider {
+  @Override
+  public String format() {
+    return "kafka";
+  }
+
+  @Override
+  public Sink create(ConnectorSettings settings) {
+    Options options = settings.options();
+    ClientSettings.refuse(
+        options,
+        "keys and values are sent as they are, so convert them in the query",
+        "kafka.key.serializer",
+        "kafka.value.serializer");
+    ClientSettings.refuse(
+        options, "the sink does not write in transactions", "kafka.transactional.id");
+    ClientSettings.refuse(options, "a sink names its topic with `topic`", "subscribe");
+    String topic = options.string("topic").map(String::strip).orElse(null);
+    if (topic != null && !Topics.isLegalName(topic)) {
+      throw options.invalid(
+          "topic", "one topic, whose name holds only letters, digits, `.`, `_` and `-`");
+    }
+    JsonOptions.forWriting(
+        options, settings.zone()); // Checked now, and read again in each flow's zone.
+    return new KafkaSink(options, ClientSettings.of(options), topic);
+  }
+
+  private record KafkaSink(Options options, ClientSettings client, @Nullable String topic)
+      implements Sink {
+    @Override
+    public String description() {
+      return "KafkaSink[" + (topic == null ? "by the column topic" : topic) + "]";
+    }
+
+    @Override
+    public void validate(SinkInput input) {
+      encoder(input);
+    }
+
+    @Override
+    public SinkRun start(SinkInput input) {
+      Destinations destinations = new Destinations(client);
+      try {
+        destinations.check(topic);
+        return new ProducerRun(client, destinations, () -> encoder(input));
+      } catch (RuntimeException fault) {
+        destinations.close();
+        throw fault;
+      }
+    }
+
+    private RecordEncoder encoder(SinkInput input) {
+      return new RecordEncoder(
+          new SinkColumns(input, options, topic != null),
+          input,
+          topic,
+          JsonOptions.forWriting(options, input.zone()));
+    }
+  }
+}

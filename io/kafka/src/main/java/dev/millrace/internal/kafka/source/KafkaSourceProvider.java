@@ -1,0 +1,82 @@
+package dev.millrace.internal.kafka.source;
+
+import dev.millrace.internal.io.ConnectorSettings;
+import dev.millrace.internal.io.Source;
+import dev.millrace.internal.io.SourceProvider;
+import dev.millrace.internal.kafka.ClientSettings;
+import dev.millrace.internal.options.Options;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** {@code format: kafka} as a source. */
+public final class KafkaSourceProvider implements SourceProvider {
+  private static final Logger LOG = LoggerFactory.getLogger(KafkaSourceProvider.class);
+  private static final int MAX_TASKS = 4096;
+  private static final List<String> SPARK_TUNING =
+      List.of(
+          "kafkaConsumer.pollTimeoutMs",
+          "fetchOffset.numRetries",
+          "fetchOffset.retryIntervalMs",
+          "groupIdPrefix");
+
+  @Override
+  public String format() {
+    return "kafka";
+  }
+
+  @Override
+  public Source create(ConnectorSettings settings) {
+    Options options = settings.options();
+    refuseAsSparkDoes(options);
+    for (String key : SPARK_TUNING) {
+      options
+          .string(key)
+          .ifPresent(
+              unused ->
+                  LOG.warn(
+                      "The option `{}` of {} has no effect in Millrace.", key, options.owner()));
+    }
+    boolean headers = options.bool("includeHeaders", false);
+    settings.rejectSchema(RecordRows.schema(headers));
+    return new KafkaSource(
+        ClientSettings.of(options),
+        StartingOffsets.of(options),
+        new DataLoss(options.owner(), options.bool("failOnDataLoss", true)),
+        headers,
+        options.integer("maxPartitions", 1, MAX_TASKS),
+        Subscription.of(options));
+  }
+
+  private static void refuseAsSparkDoes(Options options) {
+    ClientSettings.refuse(
+        options, "use `startingOffsets` to say where a new flow starts", "kafka.auto.offset.reset");
+    ClientSettings.refuse(options, "offsets are kept in checkpoints", "kafka.enable.auto.commit");
+    ClientSettings.refuse(
+        options,
+        "keys and values are always BINARY, so convert them in the query",
+        "kafka.key.deserializer",
+        "kafka.value.deserializer");
+    ClientSettings.refuse(
+        options,
+        "an interceptor could change the offsets that checkpoints rely on",
+        "kafka.interceptor.classes");
+    ClientSettings.refuse(
+        options,
+        "a real-time flow reads each record as it comes, not in batches of a set size",
+        "maxOffsetsPerTrigger",
+        "minOffsetsPerTrigger",
+        "maxTriggerDelay");
+    ClientSettings.refuse(
+        options,
+        "a partition is read by one task, and `maxPartitions` sets how many tasks there are",
+        "minPartitions",
+        "maxRecordsPerPartition");
+    ClientSettings.refuse(
+        options,
+        "a stream has no end; to stop at what is there now, set `continuous: false`",
+        "endingOffsets",
+        "endingTimestamp",
+        "endingOffsetsByTimestamp");
+  }
+}

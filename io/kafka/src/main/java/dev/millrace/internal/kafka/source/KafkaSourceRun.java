@@ -1,0 +1,115 @@
+package dev.millrace.internal.kafka.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.internal.io.ReaderContext;
+import dev.millrace.internal.io.SourceOffsets;
+import dev.millrace.internal.io.SourceReader;
+import dev.millrace.internal.io.SourceRun;
+import dev.millrace.internal.kafka.Periodic;
+import dev.millrace.internal.kafka.Topics;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import org.apache.kafka.common.TopicPartition;
+
+/** One run of a Kafka source: its partitions, its readers and how far behind they are. */
+final class KafkaSourceRun implements SourceRun {
+  private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(2);
+
+  private final KafkaSource source;
+  private final Topics topics;
+  private final List<Assignment> initial;
+  private final int taskCount;
+  private final boolean bounded;
+  private final PartitionWatch watch;
+  private final List<SourceReader> readers = new CopyOnWriteArrayList<>();
+  private final Periodic looks;
+
+  KafkaSourceRun(
+      KafkaSource source, Topics topics, List<Assignment> initial, int taskCount, boolean bounded) {
+    this.source = source;
+    this.topics = topics;
+    this.initial = initial;
+    this.taskCount = taskCount;
+    this.bounded = bounded;
+    this.watch = new PartitionWatch(source, topics, initial, bounded);
+    this.looks = Periodic.start("millrace-kafka-partitions", BETWEEN_LOOKS, this::look);
+  }
+
+  @Override
+  public Map<String, String> startPositions() {
+    Map<String, String> positions = new TreeMap<>();
+    initial.forEach(assignment -> Positions.put(positions, assignment, assignment.start()));
+    return positions;
+  }
+
+  @Override
+  public SourceReader openReader(int taskIndex, ReaderContext context) {
+    SourceReader reader =
+        new ConsumerReader(
+            source, topics, new Cursors(watch, taskIndex, taskCount, bounded, context), context);
+    readers.add(reader);
+    return reader;
+  }
+
+  @Override
+  public SourceOffsets offsets(Map<String, String> from, Map<String, String> to) {
+    Map<TopicPartition, Long> read = Positions.offsets(to);
+    Map<TopicPartition, Long> latest = new HashMap<>(watch.view().ends());
+    // The readers may be ahead of the last look.
+    read.forEach((partition, offset) -> latest.merge(partition, offset, Math::max));
+    LongSummaryStatistics behind =
+        read.entrySet().stream()
+            .mapToLong(
+                position -> requireNonNull(latest.get(position.getKey())) - position.getValue())
+            .summaryStatistics();
+    Map<String, String> metrics =
+        read.isEmpty()
+            ? Map.of()
+            : Map.of(
+                "minOffsetsBehindLatest", String.valueOf(behind.getMin()),
+                "maxOffsetsBehindLatest", String.valueOf(behind.getMax()),
+                "avgOffsetsBehindLatest", String.valueOf(behind.getAverage()));
+    return new SourceOffsets(
+        PartitionJson.write(Positions.offsets(from)),
+        PartitionJson.write(read),
+        PartitionJson.write(latest),
+        metrics);
+  }
+
+  @Override
+  public Predicate<Map<String, String>> available() {
+    PartitionWatch.View view = look();
+    if (!view.current()) {
+      throw view.fault() != null
+          ? view.fault()
+          : source.client().unreachable("it did not say where its partitions end");
+    }
+    return positions -> {
+      Map<TopicPartition, Long> read = Positions.offsets(positions);
+      return view.assignments().stream()
+          .allMatch(
+              each ->
+                  read.getOrDefault(each.partition(), each.start())
+                      >= (bounded ? each.end() : view.ends().getOrDefault(each.partition(), 0L)));
+    };
+  }
+
+  @Override
+  public void close() {
+    looks.close();
+    topics.close();
+  }
+
+  private PartitionWatch.View look() {
+    PartitionWatch.View view = watch.refresh();
+    readers.forEach(SourceReader::wakeup);
+    return view;
+  }
+}

@@ -1,0 +1,43 @@
+package dev.millrace.internal.kafka.source;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * The source's entries in a checkpoint: {@code events-3} holds the next offset of that partition,
+ * and {@code events:id} the topic's id. No topic's name has a colon.
+ */
+final class Positions {
+  private static final String ID = ":id";
+
+  private Positions() {}
+
+  static void put(Map<String, String> positions, Assignment assignment, long offset) {
+    positions.put(splitName(assignment.partition()), String.valueOf(offset));
+    positions.put(assignment.partition().topic() + ID, assignment.topicId());
+  }
+
+  static String splitName(TopicPartition partition) {
+    return partition.topic() + "-" + partition.partition();
+  }
+
+  static Map<TopicPartition, Long> offsets(Map<String, String> positions) {
+    Map<TopicPartition, Long> offsets = new HashMap<>();
+    positions.forEach(
+        (name, offset) -> {
+          if (!name.endsWith(ID)) {
+            int dash = name.lastIndexOf('-');
+            offsets.put(
+                new TopicPartition(
+                    name.substring(0, dash), Integer.parseInt(name.substring(dash + 1))),
+                Long.parseLong(offset));
+          }
+        });
+    return offsets;
+  }
+
+  static String topicId(Map<String, String> positions, String topic) {
+    return positions.getOrDefault(topic + ID, "");
+  }
+}
