@@ -67,7 +67,8 @@ public final class ChangeLog implements ChangeSink {
   private void handOver() {
     BytesBuilder full = buffer;
     spilling.add(then(() -> spill(full)));
-    if (spilling.size() < BUFFERS && !spilling.element().isDone()) {
+    if (spilling.size()
+        < BUFFERS) { // Taken early, so that a later stall of the disk allocates nothing.
       buffer = new BytesBuilder();
       buffer.reserve(full.array().length);
       return;

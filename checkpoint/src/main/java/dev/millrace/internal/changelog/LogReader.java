@@ -12,8 +12,7 @@ final class LogReader implements Closeable {
   private final SortedLog log;
   private final InputStream input;
   private final CRC32C checksum = new CRC32C();
-  // One array for every read, since the JDK's streams allocate whenever the array changes.
-  private final BytesBuilder buffer = new BytesBuilder();
+
   private int group = -1;
   private int length;
   private int recordsChecksum;
@@ -26,22 +25,21 @@ final class LogReader implements Closeable {
   /** Appends the records of a key group. Groups must be asked for in ascending order. */
   void read(int keyGroup, BytesBuilder target) throws IOException {
     if (group < 0) {
-      byte[] header = fill(SortedLog.FILE_HEADER_BYTES);
-      if (LittleEndian.getInt(header, 0) != SortedLog.MAGIC
-          || LittleEndian.getInt(header, 4) != SortedLog.VERSION) {
+      byte[] header = readPastEnd(target, SortedLog.FILE_HEADER_BYTES);
+      if (LittleEndian.getInt(header, target.length()) != SortedLog.MAGIC
+          || LittleEndian.getInt(header, target.length() + 4) != SortedLog.VERSION) {
         throw new DamagedFileException(log.describe(), "is not a state log of format 1");
       }
-      readBlockHeader();
+      readBlockHeader(target);
     }
     while (group < keyGroup) {
       input.skipNBytes(length);
-      readBlockHeader();
+      readBlockHeader(target);
     }
     if (group == keyGroup) {
-      byte[] records = fill(length);
-      check(records, length, recordsChecksum);
-      target.append(records, 0, length);
-      readBlockHeader();
+      check(readPastEnd(target, length), target.length(), length, recordsChecksum);
+      target.setLength(target.length() + length);
+      readBlockHeader(target);
     }
   }
 
@@ -50,25 +48,27 @@ final class LogReader implements Closeable {
     input.close();
   }
 
-  private void readBlockHeader() throws IOException {
-    byte[] header = fill(SortedLog.BLOCK_HEADER_BYTES);
-    check(header, 12, LittleEndian.getInt(header, 12));
-    group = LittleEndian.getInt(header, 0);
-    length = LittleEndian.getInt(header, 4);
-    recordsChecksum = LittleEndian.getInt(header, 8);
+  private void readBlockHeader(BytesBuilder target) throws IOException {
+    byte[] header = readPastEnd(target, SortedLog.BLOCK_HEADER_BYTES);
+    int at = target.length();
+    check(header, at, 12, LittleEndian.getInt(header, at + 12));
+    group = LittleEndian.getInt(header, at);
+    length = LittleEndian.getInt(header, at + 4);
+    recordsChecksum = LittleEndian.getInt(header, at + 8);
   }
 
-  private byte[] fill(int count) throws IOException {
-    byte[] array =
-        buffer.array().length >= count ? buffer.array() : buffer.reserve(count + count / 4L);
-    if (input.readNBytes(array, 0, count) < count) {
+  /** Headers go there too, since the JDK's streams allocate whenever the array changes. */
+  private byte[] readPastEnd(BytesBuilder target, int count) throws IOException {
+    byte[] array = target.reserve(count);
+    if (input.readNBytes(array, target.length(), count) < count) {
       throw new DamagedFileException(log.describe(), "ends too early");
     }
     return array;
   }
 
-  private void check(byte[] array, int count, int expected) throws DamagedFileException {
-    if (LogWriter.crc(checksum, array, 0, count) != expected) {
+  private void check(byte[] array, int offset, int count, int expected)
+      throws DamagedFileException {
+    if (LogWriter.crc(checksum, array, offset, count) != expected) {
       throw new DamagedFileException(log.describe(), "fails its checksum");
     }
   }

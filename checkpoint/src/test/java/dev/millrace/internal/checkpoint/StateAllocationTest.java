@@ -38,8 +38,7 @@ class StateAllocationTest {
         TimerQueue timers = state.timers("t");
         update(table, timers);
         long least = Long.MAX_VALUE;
-        // A log takes its spare buffers when the disk first falls behind, which may be in any
-        // round.
+        // The merger's buffers grow with the largest merge so far, which may be in any round.
         for (int round = 0; round < 7 && least >= UPDATES; round++) {
           long before = threads.getCurrentThreadAllocatedBytes();
           update(table, timers);

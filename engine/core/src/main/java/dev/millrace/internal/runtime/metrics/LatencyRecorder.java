@@ -1,7 +1,10 @@
 package dev.millrace.internal.runtime.metrics;
 
+import dev.millrace.streaming.Latencies;
+import dev.millrace.streaming.Percentiles;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
+import org.jspecify.annotations.Nullable;
 
 /** A flow's three latencies since the last report, in microseconds, exact to 1%. */
 public final class LatencyRecorder {
@@ -14,8 +17,7 @@ public final class LatencyRecorder {
   private final Histogram queuing = new Histogram(MAX_MICROS, DIGITS);
   private final Recorder endToEnd = new Recorder(MAX_MICROS, DIGITS);
 
-  /** The latencies of one stretch of time. */
-  record Interval(Histogram processing, Histogram queuing, Histogram endToEnd) {}
+  private Histogram endToEndInterval = endToEnd.getIntervalHistogram();
 
   /** One task's share, recorded with plain stores and handed over when the task reports. */
   public final class OfTask {
@@ -47,12 +49,24 @@ public final class LatencyRecorder {
     endToEnd.recordValueWithCount(clamp(micros), rows);
   }
 
-  synchronized Interval takeInterval() {
-    Interval interval =
-        new Interval(processing.copy(), queuing.copy(), endToEnd.getIntervalHistogram());
+  /** Starts the next stretch. */
+  synchronized Latencies takeLatencies() {
+    endToEndInterval = endToEnd.getIntervalHistogram(endToEndInterval);
+    Latencies latencies =
+        Latencies.builder()
+            .processingLatencyMs(percentiles(processing))
+            .sourceQueuingLatencyMs(percentiles(queuing))
+            .e2eLatencyMs(percentiles(endToEndInterval))
+            .build();
     processing.reset();
     queuing.reset();
-    return interval;
+    return latencies;
+  }
+
+  private static @Nullable Percentiles percentiles(Histogram micros) {
+    return micros.getTotalCount() == 0
+        ? null
+        : Percentiles.of(percentile -> micros.getValueAtPercentile(percentile) / 1e3);
   }
 
   private static void move(Histogram from, Histogram to) {

@@ -4,8 +4,6 @@ import dev.millrace.internal.io.SourceOffsets;
 import dev.millrace.internal.operator.Operator;
 import dev.millrace.internal.operator.StateSpec;
 import dev.millrace.internal.runtime.time.FlowClock;
-import dev.millrace.streaming.Latencies;
-import dev.millrace.streaming.Percentiles;
 import dev.millrace.streaming.SinkProgress;
 import dev.millrace.streaming.SourceProgress;
 import dev.millrace.streaming.StateOperatorProgress;
@@ -18,7 +16,6 @@ import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -100,7 +97,7 @@ public final class ProgressTracker {
             .stateOperators(stateOperators(current))
             .sources(read)
             .sink(sink(current))
-            .latencies(latencies());
+            .latencies(latencies.takeLatencies());
     previous = current;
     previousNanos = nowNanos;
     eventTimes = new EventTimes();
@@ -201,21 +198,6 @@ public final class ProgressTracker {
       times.put("watermark", Timestamps.format(micros == Operator.NO_WATERMARK ? 0 : micros));
     }
     return times;
-  }
-
-  private Latencies latencies() {
-    LatencyRecorder.Interval interval = latencies.takeInterval();
-    return Latencies.builder()
-        .processingLatencyMs(percentiles(interval.processing()))
-        .sourceQueuingLatencyMs(percentiles(interval.queuing()))
-        .e2eLatencyMs(percentiles(interval.endToEnd()))
-        .build();
-  }
-
-  private static @Nullable Percentiles percentiles(Histogram micros) {
-    return micros.getTotalCount() == 0
-        ? null
-        : Percentiles.of(percentile -> micros.getValueAtPercentile(percentile) / 1e3);
   }
 
   private static void putCount(Map<String, String> metrics, String name, long count) {
