@@ -1,0 +1,5 @@
+/** JMH benchmarks of the row path. An operation is one record. */
+@NullMarked
+package dev.millrace.internal.benchmark.micro;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** Temporary files of benchmarks. */
+@NullMarked
+package dev.millrace.internal.benchmark.scratch;
+
+import org.jspecify.annotations.NullMarked;
