@@ -76,10 +76,13 @@ final class FunctionRegistry {
 
   /** Every name and alias. This loads the whole library. */
   Set<String> names() {
-    return classFiles.keySet().stream()
-        .flatMap(this::methods)
-        .flatMap(FunctionRegistry::names)
+    return methods().flatMap(FunctionRegistry::names)
         .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** For the function reference. */
+  Stream<Method> methods() {
+    return classFiles.keySet().stream().flatMap(this::methods);
   }
 
   private static Stream<String> names(Method method) {

@@ -17,7 +17,7 @@ import java.util.function.ToIntFunction;
 /** The stages of a flow while they are being planned, from the sources down. */
 final class StageGraph {
   private final Map<Source, Draft> readers = new IdentityHashMap<>();
-  private final Map<String, Integer> sourceNames = new HashMap<>();
+  
   private final List<Draft> drafts = new ArrayList<>();
 
   /** A place in a stage after which steps can be added. */
@@ -74,14 +74,12 @@ final class StageGraph {
             source,
             unused -> {
               int taskCount = taskCounts.applyAsInt(source);
-              int uses = sourceNames.merge(name, 1, Integer::sum);
-              // Positions are stored by name, so two sources must not share one.
-              String unique = uses == 1 ? name : name + " #" + uses;
+              
               return add(
                   new Draft(
                       taskCount,
                       true,
-                      steps -> new Stage.Reading(unique, source, usedColumns, taskCount, steps)));
+                      steps -> new Stage.Reading(name, source, usedColumns, taskCount, steps)));
             });
     return reader.start;
   }
