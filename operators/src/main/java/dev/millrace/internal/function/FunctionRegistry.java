@@ -76,7 +76,8 @@ final class FunctionRegistry {
 
   /** Every name and alias. This loads the whole library. */
   Set<String> names() {
-    return methods().flatMap(FunctionRegistry::names)
+    return methods()
+        .flatMap(FunctionRegistry::names)
         .collect(Collectors.toCollection(TreeSet::new));
   }
 

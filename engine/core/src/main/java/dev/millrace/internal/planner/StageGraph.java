@@ -5,7 +5,6 @@ import dev.millrace.internal.operator.OperatorFactory;
 import dev.millrace.internal.physical.Stage;
 import dev.millrace.internal.physical.Step;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,7 @@ import java.util.function.ToIntFunction;
 /** The stages of a flow while they are being planned, from the sources down. */
 final class StageGraph {
   private final Map<Source, Draft> readers = new IdentityHashMap<>();
-  
+
   private final List<Draft> drafts = new ArrayList<>();
 
   /** A place in a stage after which steps can be added. */
@@ -74,7 +73,7 @@ final class StageGraph {
             source,
             unused -> {
               int taskCount = taskCounts.applyAsInt(source);
-              
+
               return add(
                   new Draft(
                       taskCount,
