@@ -14,6 +14,11 @@ sinks:
     options:
       kafka.bootstrap.servers: ${BROKERS:-localhost:9092}
       topic: alerts
+  profiles:
+    format: kafka
+    options:
+      kafka.bootstrap.servers: ${BROKERS:-localhost:9092}
+      topic: profiles
 flows:
   - name: card_testing
     target: alerts
@@ -26,3 +31,10 @@ flows:
       WHERE NOT p.approved AND p.amount < 5
       GROUP BY p.card
       HAVING declines >= 4
+  # Every payment updates its card's profile, which a scoring service can follow.
+  - name: card_profiles
+    target: profiles
+    sql: |
+      SELECT p.card, count(*) AS payments, avg(p.amount) AS usual, max(p.amount) AS largest
+      FROM (SELECT from_json(CAST(value AS STRING), 'card STRING, amount DECIMAL(10,2)') AS p FROM payments)
+      GROUP BY p.card

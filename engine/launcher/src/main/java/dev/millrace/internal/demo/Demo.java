@@ -34,13 +34,14 @@ public final class Demo {
     try (LocalBroker broker = LocalBroker.start()) {
       broker.createTopic(Payments.TOPIC, 1);
       broker.createTopic(Alerts.TOPIC, 1);
+      broker.createTopic("profiles", 1);
       String brokers = broker.bootstrapServers();
       try (Pipeline pipeline =
               PipelineFile.load(
                   pipelineFile, Map.of("BROKERS", brokers, "STORAGE", storage.toString()));
           Payments payments = new Payments(brokers);
           Alerts alerts = new Alerts(brokers, out)) {
-        pipeline.addListener(new LatencyLines(err));
+        pipeline.addListener(new LatencyLines("card_profiles", err));
         pipeline.start();
         err.printf(
             Locale.ROOT,
