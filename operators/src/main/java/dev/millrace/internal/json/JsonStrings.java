@@ -3,13 +3,13 @@ package dev.millrace.internal.json;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
+import dev.millrace.internal.text.Utf8;
 import java.util.HexFormat;
 
 /** Escapes and unescapes JSON strings. Either way, invalid UTF-8 becomes U+FFFD, as in Spark. */
 public final class JsonStrings {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
-  private static final int REPLACEMENT = 0xFFFD;
   private static final String ESCAPE_LETTERS = "bfnrt";
   private static final String ESCAPED_CONTROLS = "\b\f\n\r\t";
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
@@ -145,11 +145,11 @@ public final class JsonStrings {
     if (next + 6 <= end && bytes[next] == '\\' && bytes[next + 1] == 'u') {
       char low = (char) hexUnit(bytes, next + 2);
       if (Character.isSurrogatePair(unit, low)) {
-        appendCodePoint(Character.toCodePoint(unit, low), out);
+        Utf8.append(Character.toCodePoint(unit, low), out);
         return next + 6;
       }
     }
-    appendCodePoint(Character.isSurrogate(unit) ? '?' : unit, out);
+    Utf8.append(Character.isSurrogate(unit) ? '?' : unit, out);
     return next;
   }
 
@@ -158,47 +158,14 @@ public final class JsonStrings {
     int copied = from;
     int i = from;
     while (i < end && bytes[i] < 0) {
-      int length = sequenceLength(bytes, i, end);
+      int length = Utf8.sequenceLength(bytes, i, end);
       if (length < 0) {
-        appendCodePoint(REPLACEMENT, out.append(bytes, copied, i - copied));
+        Utf8.append(Utf8.REPLACEMENT, out.append(bytes, copied, i - copied));
         copied = i - length;
       }
       i += Math.abs(length);
     }
     out.append(bytes, copied, i - copied);
     return i;
-  }
-
-  /** The length of the sequence, or minus the number of bytes that Java replaces as one. */
-  private static int sequenceLength(byte[] bytes, int at, int end) {
-    int lead = bytes[at] & 0xFF;
-    if (lead < 0xC2 || lead > 0xF4 || at + 1 == end) {
-      return -1;
-    }
-    int second = bytes[at + 1] & 0xFF;
-    int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    if (second < least || second > (lead == 0xF4 ? 0x8F : 0xBF)) {
-      return -1;
-    }
-    int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    for (int i = 2; i < length; i++) {
-      if (at + i == end || (bytes[at + i] & 0xC0) != 0x80) {
-        return -i;
-      }
-    }
-    boolean surrogate = lead == 0xED && second >= 0xA0;
-    return surrogate ? -length : length;
-  }
-
-  private static void appendCodePoint(int codePoint, BytesBuilder out) {
-    if (codePoint < 0x80) {
-      out.append((byte) codePoint);
-      return;
-    }
-    int trailing = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-    out.append((byte) ((0xFF80 >> trailing) | (codePoint >> (6 * trailing))));
-    for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) {
-      out.append((byte) (0x80 | ((codePoint >> shift) & 0x3F)));
-    }
   }
 }

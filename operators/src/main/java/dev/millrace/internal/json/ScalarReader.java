@@ -6,6 +6,7 @@ import dev.millrace.internal.decimal.Decimals;
 import dev.millrace.internal.row.Decimal;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.text.Ascii;
+import dev.millrace.internal.text.Base64Codec;
 import dev.millrace.internal.text.NumberParser;
 import dev.millrace.internal.types.AtomicType;
 import dev.millrace.internal.types.DataType;
@@ -159,7 +160,7 @@ final class ScalarReader {
   }
 
   private boolean readBinary(JsonToken token, RowWriter row, int index) {
-    if (token != JsonToken.STRING || !JsonBinary.decode(scanner.text(), scratch.clear())) {
+    if (token != JsonToken.STRING || !Base64Codec.decodePadded(scanner.text(), scratch.clear())) {
       return false;
     }
     row.setBytes(index, scratch.view());

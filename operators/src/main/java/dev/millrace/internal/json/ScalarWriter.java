@@ -3,6 +3,7 @@ package dev.millrace.internal.json;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.row.Decimal;
+import dev.millrace.internal.text.Base64Codec;
 import dev.millrace.internal.text.NumberPrinter;
 import dev.millrace.internal.text.PowersOfTen;
 import dev.millrace.internal.time.DatePattern;
@@ -38,7 +39,7 @@ final class ScalarWriter {
       case FLOAT -> (row, i, out) -> appendFloat(row.getFloat(i), out);
       case DOUBLE -> (row, i, out) -> appendDouble(row.getDouble(i), out);
       case STRING -> (row, i, out) -> JsonStrings.quote(row.getBytes(i, bytes), out);
-      case BINARY -> quoted((row, i, out) -> JsonBinary.encode(row.getBytes(i, bytes), out));
+      case BINARY -> quoted((row, i, out) -> Base64Codec.encode(row.getBytes(i, bytes), out));
       case DATE -> date(times);
       case TIMESTAMP -> timestamp(times);
       case TIMESTAMP_NTZ -> timestampNtz(times);
