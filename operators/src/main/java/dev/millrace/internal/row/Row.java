@@ -60,6 +60,15 @@ public final class Row {
     return tag(index) == NULL;
   }
 
+  public boolean hasNull() {
+    for (int i = 0; i < size; i++) {
+      if (isNull(i)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public boolean getBoolean(int index) {
     return getLong(index) != 0;
   }

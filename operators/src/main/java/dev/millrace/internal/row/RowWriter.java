@@ -132,6 +132,23 @@ public final class RowWriter {
     return this;
   }
 
+  /** Appends every field of the source, in the order of these positions. */
+  public RowWriter addAll(Row source, int[] order) {
+    for (int i = 0; i < source.size(); i++) {
+      copy(add(), source, order[i]);
+    }
+    return this;
+  }
+
+  public void swap(int first, int second) {
+    long slot = slots[first];
+    byte tag = tags[first];
+    slots[first] = slots[second];
+    tags[first] = tags[second];
+    slots[second] = slot;
+    tags[second] = tag;
+  }
+
   /** The row, valid until the next {@link #start}. */
   public Row finish() {
     int slotsAt = data.length();

@@ -85,6 +85,15 @@ final class ColumnNames {
     return "col" + (position + 1);
   }
 
+  /** The name that an argument of {@code arrays_zip} gives its field. */
+  static String ofZippedField(Expression member, int position) {
+    return member instanceof Expression.Alias
+            || member instanceof Name
+            || member instanceof Expression.Field
+        ? ofField(member, position)
+        : Integer.toString(position);
+  }
+
   /** A bare column keeps its qualifier, and the cast of one keeps its name. */
   Label ofColumn(Expression item) {
     if (item instanceof Expression.Alias alias) {

@@ -7,8 +7,12 @@ import dev.millrace.internal.ast.Expression.Call;
 import dev.millrace.internal.ast.Expression.Name;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Literal;
+import dev.millrace.internal.expr.Retype;
 import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.types.AtomicType;
+import dev.millrace.internal.types.DataType;
+import dev.millrace.internal.types.StructType;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -17,6 +21,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Gives the expressions of one clause their meaning and their types. */
@@ -177,7 +182,8 @@ final class ExpressionResolver {
               .formatted(function, call.distinct() ? "DISTINCT" : "FILTER"));
     }
     return switch (function.toLowerCase(Locale.ROOT)) {
-      case "struct" -> struct(call.arguments());
+      case "struct" -> Stars.struct(sql, fields(call.arguments(), ColumnNames::ofField));
+      case "arrays_zip" -> zip(fields(call.arguments(), ColumnNames::ofZippedField));
       case "and", "or" -> connect(function, arguments(call));
       default -> sql.call(function, arguments(call));
     };
@@ -196,16 +202,24 @@ final class ExpressionResolver {
         rest.size() == 1 ? rest.get(0) : connect(connective, rest));
   }
 
-  private Expr struct(List<Expression> members) {
+  private Expr zip(List<Item> arrays) {
+    Expr zipped = sql.call("arrays_zip", arrays.stream().map(Item::value).toList());
+    List<DataType> types = ((ArrayType) zipped.type()).element().memberTypes();
+    return Retype.of(
+        zipped, new ArrayType(StructType.of(arrays.stream().map(Item::name).toList(), types)));
+  }
+
+  private List<Item> fields(
+      List<Expression> members, BiFunction<Expression, Integer, String> naming) {
     List<Item> fields = new ArrayList<>();
     for (Expression member : members) {
       if (member instanceof Expression.Star star) {
         fields.addAll(expand(star));
       } else {
-        fields.add(new Item(resolve(member), ColumnNames.ofField(member, fields.size())));
+        fields.add(new Item(resolve(member), naming.apply(member, fields.size())));
       }
     }
-    return Stars.struct(sql, fields);
+    return fields;
   }
 
   private List<Item> expand(Expression.Star star) {
