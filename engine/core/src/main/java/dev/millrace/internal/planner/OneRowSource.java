@@ -82,7 +82,7 @@ final class OneRowSource implements Source {
         return 0;
       }
       read = true;
-      int split = context.register(new Split(NAME, "the query's constants", Split.FILE));
+      int split = context.register(new Split(NAME, offset -> "the query's constants"));
       context.emit(new RowWriter().start(0).finish(), split, 1, Origin.NO_TIME);
       context.finish(split);
       return 1;

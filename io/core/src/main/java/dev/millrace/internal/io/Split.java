@@ -1,19 +1,21 @@
 package dev.millrace.internal.io;
 
+import java.util.function.LongFunction;
+
 /**
- * A part of a source that is read in order.
+ * A part of a source that is read in order, and has a watermark of its own.
  *
- * @param name its key among the source's positions
- * @param topic the topic, or the file's path
- * @param partition the partition, or {@link #FILE} when offsets are line numbers
+ * @param name what its watermark is stored under
+ * @param records names the record at an offset, on any thread
  */
-public record Split(String name, String topic, int partition) {
-  public static final int FILE = -1;
+public record Split(String name, LongFunction<String> records) {
+  /** A partition of a topic. */
+  public Split(String name, String topic, int partition) {
+    this(name, offset -> "topic %s, partition %d, offset %d".formatted(topic, partition, offset));
+  }
 
   /** Names a record for an error message. */
   public String describe(long offset) {
-    return partition == FILE
-        ? "%s, line %d".formatted(topic, offset)
-        : "topic %s, partition %d, offset %d".formatted(topic, partition, offset);
+    return records.apply(offset);
   }
 }

@@ -1,0 +1,41 @@
+package dev.millrace.internal.io.file;
+
+import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.io.ConnectorSettings;
+import dev.millrace.internal.options.Options;
+import java.nio.file.Path;
+
+/**
+ * The option {@code path}.
+ *
+ * @param base what it starts from, if it is relative
+ */
+record PathOption(Options options, String text, Path base) {
+  private static final String KEY = "path";
+
+  static PathOption of(ConnectorSettings settings) {
+    Options options = settings.options();
+    String text = options.required(KEY).replaceFirst("^file:(//)?", "");
+    if (text.matches("(?s)[A-Za-z][A-Za-z0-9+.-]+://.*")) {
+      // Only the scheme is quoted, since an address may hold credentials.
+      throw options.error(
+          "INVALID_OPTION_VALUE",
+          KEY,
+          "The option `path` of %s starts with `%s://`, but must be on a local or mounted disk."
+              .formatted(options.owner(), text.substring(0, text.indexOf(':'))));
+    }
+    if (text.isBlank() || text.indexOf('\0') >= 0) {
+      throw options.invalid(KEY, "a path");
+    }
+    return new PathOption(options, text, settings.baseDirectory());
+  }
+
+  Path resolve(String name) {
+    return base.resolve(name).toAbsolutePath().normalize();
+  }
+
+  AnalysisException error(String errorClass, String problem) {
+    return options.error(
+        errorClass, KEY, "The path %s of %s %s".formatted(resolve(text), options.owner(), problem));
+  }
+}
