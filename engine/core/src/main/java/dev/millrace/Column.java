@@ -28,6 +28,12 @@ public final class Column {
     return alias(name);
   }
 
+  /** Names the columns of a generator, such as {@link Functions#posexplode}. */
+  @SuppressWarnings("AvoidObjectArrays") // Spark's signature
+  public Column as(String[] names) {
+    return new Column(new Expression.MultiAlias(operand(), List.of(names)));
+  }
+
   /** The type is written as in SQL, such as {@code decimal(10,2)}. */
   public Column cast(String type) {
     return new Column(new Expression.Cast(operand(), SqlParser.dataType(type), false, null));

@@ -83,6 +83,37 @@ public final class DataFrame {
     return filter(condition);
   }
 
+  /** The rows of both, duplicates included. Columns are paired by position and widened. */
+  public DataFrame union(DataFrame other) {
+    return union(other, Query.Union.Matching.BY_POSITION);
+  }
+
+  /** The same as {@link #union(DataFrame)}. */
+  public DataFrame unionAll(DataFrame other) {
+    return union(other);
+  }
+
+  /** Like {@link #union(DataFrame)}, but pairs columns, and the fields of structs, by name. */
+  public DataFrame unionByName(DataFrame other) {
+    return unionByName(other, false);
+  }
+
+  /** With {@code allowMissingColumns}, what one side lacks is NULL in its rows. */
+  public DataFrame unionByName(DataFrame other, boolean allowMissingColumns) {
+    return union(
+        other,
+        allowMissingColumns ? Query.Union.Matching.BY_NAME_OR_NULL : Query.Union.Matching.BY_NAME);
+  }
+
+  private DataFrame union(DataFrame other, Query.Union.Matching matching) {
+    return new DataFrame(
+        session,
+        new Recipe(
+            scope ->
+                new Query.Union(
+                    List.of(recipe.query(scope), other.recipe.query(scope)), matching, null)));
+  }
+
   /** Lets columns be written {@code alias.column}. */
   public DataFrame alias(String alias) {
     return then(input -> new Query.Aliased(input, alias));

@@ -5,6 +5,7 @@ import dev.millrace.internal.api.JavaLiterals;
 import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.sql.SqlParser;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes {@link Column}s, under the names that Spark uses. {@link #expr} reaches every function. */
@@ -65,6 +66,44 @@ public final class Functions {
 
   public static Column to_json(Column value) {
     return Column.call("to_json", value);
+  }
+
+  /** A row for each element of an array, or each entry of a map. */
+  public static Column explode(Column collection) {
+    return Column.call("explode", collection);
+  }
+
+  /** Like {@link #explode}, but an empty or NULL collection gives one row of NULLs. */
+  public static Column explode_outer(Column collection) {
+    return Column.call("explode_outer", collection);
+  }
+
+  /** Like {@link #explode}, with the position, from 0, as the first column. */
+  public static Column posexplode(Column collection) {
+    return Column.call("posexplode", collection);
+  }
+
+  public static Column posexplode_outer(Column collection) {
+    return Column.call("posexplode_outer", collection);
+  }
+
+  /** A row for each struct of an array, with its fields as the columns. */
+  public static Column inline(Column structs) {
+    return Column.call("inline", structs);
+  }
+
+  public static Column inline_outer(Column structs) {
+    return Column.call("inline_outer", structs);
+  }
+
+  /** Deals values into rows; the first argument is the constant number of rows. */
+  public static Column stack(Column... countAndValues) {
+    return call_function("stack", countAndValues);
+  }
+
+  /** One STRING column for each named member of a JSON object. */
+  public static Column json_tuple(Column json, String... members) {
+    return Column.call("json_tuple", Stream.concat(Stream.of(json), Stream.of(members)).toArray());
   }
 
   /** The rows in which the value is not NULL; {@code col("*")} counts all. */

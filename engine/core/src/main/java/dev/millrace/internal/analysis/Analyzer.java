@@ -5,6 +5,7 @@ import dev.millrace.internal.ast.Query;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.options.Spelling;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -83,6 +84,19 @@ public final class Analyzer {
     }
     if (query instanceof Query.Watermark watermark) {
       return WatermarkClause.apply(sql, relation(watermark.input(), tables, nesting), watermark);
+    }
+    if (query instanceof Query.LateralView view) {
+      return GeneratorCalls.lateralView(sql, relation(view.input(), tables, nesting), view);
+    }
+    if (query instanceof Query.Values values) {
+      return ValuesClause.apply(sql, of(new LogicalPlan.OneRow()), values);
+    }
+    if (query instanceof Query.Union union) {
+      List<Relation> inputs = new ArrayList<>();
+      for (Query input : union.inputs()) {
+        inputs.add(relation(input, tables, nesting));
+      }
+      return UnionClause.apply(sql, inputs, union);
     }
     Query.With with = (Query.With) query;
     CommonTables inSight = tables;

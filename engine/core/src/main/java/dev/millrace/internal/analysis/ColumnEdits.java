@@ -1,9 +1,12 @@
 package dev.millrace.internal.analysis;
 
 import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Query;
 import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.generator.Generator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** The steps that change a few columns and pass the others on. */
@@ -34,13 +37,20 @@ final class ColumnEdits {
     Scope scope =
         new Scope.OfRow(
             input, "MISSING_GROUP_BY", "cannot be added to single rows. Use groupBy and agg.");
-    Item column = new Item(new ExpressionResolver(sql, scope).resolve(edit.value()), edit.name());
+    Optional<Generator> generator =
+        GeneratorCalls.ofItem(sql, scope, new Expression.Alias(edit.value(), edit.name()));
+    Relation base =
+        generator.map(present -> GeneratorCalls.append(input, present, "")).orElse(input);
+    Item column =
+        generator.isPresent()
+            ? base.item(input.width())
+            : new Item(new ExpressionResolver(sql, scope).resolve(edit.value()), edit.name());
     List<Item> items = input.items();
     items.replaceAll(item -> item.name().equalsIgnoreCase(edit.name()) ? column : item);
     if (input.plan().schema().indexOf(edit.name()) < 0) {
       items.add(column);
     }
-    return input.project(items);
+    return base.project(items);
   }
 
   static Relation drop(Relation input, Query.Drop edit) {

@@ -10,6 +10,7 @@ import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.expr.Retype;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.types.ArrayType;
+import dev.millrace.internal.generator.Generators;
 import dev.millrace.internal.types.AtomicType;
 import dev.millrace.internal.types.DataType;
 import dev.millrace.internal.types.StructType;
@@ -80,6 +81,14 @@ final class ExpressionResolver {
     return arguments;
   }
 
+  /** The arguments of a call that is not itself resolved here. */
+  List<Expr> nestedArguments(Call call) {
+    depth++;
+    List<Expr> arguments = arguments(call);
+    depth--;
+    return arguments;
+  }
+
   private Expr build(Expression expression) {
     if (expression instanceof Name name) {
       return name(name);
@@ -111,6 +120,11 @@ final class ExpressionResolver {
     }
     if (expression instanceof Expression.Alias alias) {
       return resolve(alias.value());
+    }
+    if (expression instanceof Expression.MultiAlias) {
+      throw new AnalysisException(
+          "MULTI_ALIAS_WITHOUT_GENERATOR",
+          "Only a generator, such as posexplode, takes a list of aliases. Give one alias.");
     }
     throw expression instanceof Expression.Star
         ? new AnalysisException(
@@ -172,21 +186,28 @@ final class ExpressionResolver {
 
   private Expr call(Call call) {
     String function = call.function();
+    if (Generators.isGenerator(function)) {
+      throw GeneratorCalls.misplaced(call, depth > 1);
+    }
     if (!sql.isFunction(function)) {
       throw NameErrors.unknownFunction(function, sql);
     }
-    if (call.distinct() || call.filter() != null) {
-      throw new AnalysisException(
-          "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
-          "`%s` is no aggregate, so it takes no %s."
-              .formatted(function, call.distinct() ? "DISTINCT" : "FILTER"));
-    }
+    requirePlain(call);
     return switch (function.toLowerCase(Locale.ROOT)) {
       case "struct" -> Stars.struct(sql, fields(call.arguments(), ColumnNames::ofField));
       case "arrays_zip" -> zip(fields(call.arguments(), ColumnNames::ofZippedField));
       case "and", "or" -> connect(function, arguments(call));
       default -> sql.call(function, arguments(call));
     };
+  }
+
+  static void requirePlain(Call call) {
+    if (call.distinct() || call.filter() != null) {
+      throw new AnalysisException(
+          "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
+          "`%s` is no aggregate, so it takes no %s."
+              .formatted(call.function(), call.distinct() ? "DISTINCT" : "FILTER"));
+    }
   }
 
   /** A balanced tree keeps the operands in order, and a long list of them shallow. */

@@ -43,7 +43,10 @@ final class GroupByClause implements Scope {
   List<Item> keys(Query.Select select) {
     if (isAll(select, list)) {
       return checked(
-          list.items().stream().filter(item -> !list.slots().usesAggregate(item.value())).toList());
+          list.items().stream()
+              .filter(item -> !list.slots().usesAggregate(item.value()))
+              .filter(item -> !list.slots().usesGenerator(item.value()))
+              .toList());
     }
     List<Item> keys = new ArrayList<>();
     for (Expression key : select.groupBy()) {
@@ -71,6 +74,13 @@ final class GroupByClause implements Scope {
     for (Item key : keys) {
       if (list.slots().usesAggregate(key.value())) {
         throw aggregateAsKey(key.name()).at(key.place());
+      }
+      if (list.slots().usesGenerator(key.value())) {
+        throw new AnalysisException(
+                "UNSUPPORTED_GENERATOR.OUTSIDE_SELECT",
+                "The key `%s` comes from a generator, which runs after the grouping. Move the generator to LATERAL VIEW."
+                    .formatted(key.name()))
+            .at(key.place());
       }
       if (list.slots().usesAny(key.value())) {
         throw new AnalysisException(

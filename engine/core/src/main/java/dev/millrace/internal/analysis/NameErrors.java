@@ -4,6 +4,7 @@ import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Aggregates;
 import dev.millrace.internal.ast.Expression.Name;
 import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.generator.Generators;
 import dev.millrace.internal.options.Spelling;
 import dev.millrace.internal.types.StructType;
 import java.util.ArrayList;
@@ -71,6 +72,7 @@ final class NameErrors {
   static AnalysisException unknownFunction(String name, Expressions sql) {
     Set<String> known = new TreeSet<>(sql.functionNames());
     known.addAll(Aggregates.names());
+    known.addAll(Generators.names());
     known.removeIf(function -> !Character.isLetter(function.charAt(0)));
     return new AnalysisException(
         "UNRESOLVED_ROUTINE",

@@ -5,6 +5,7 @@ import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Query;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.generator.Generator;
 import dev.millrace.internal.logical.LogicalPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +56,8 @@ final class SelectClause {
   }
 
   /**
-   * Appends the items that are used again as columns. Copying them instead could double an
-   * expression with each alias.
+   * Appends the generators' columns and the items that are used again. Copying those instead could
+   * double an expression with each alias.
    */
   private static Relation withDefinitions(Slots slots, Relation base, Lift lift) {
     Relation relation = base;
@@ -69,6 +70,14 @@ final class SelectClause {
           layer = relation.items();
         }
         layer.add(defined.item().withValue(value));
+      } else if (slot instanceof Slots.Generated generated && generated.column() == 0) {
+        Generator generator = generated.generator();
+        relation =
+            GeneratorCalls.append(
+                relation.project(layer),
+                generator.over(lift.apply(generator.collection(), generated.place())),
+                "");
+        layer = relation.items();
       }
     }
     return relation.project(layer);

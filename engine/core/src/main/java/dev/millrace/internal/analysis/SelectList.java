@@ -6,6 +6,7 @@ import dev.millrace.internal.ast.Expression.Call;
 import dev.millrace.internal.ast.Expression.Name;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.generator.Generator;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,16 +43,36 @@ final class SelectList implements Scope {
       if (expression instanceof Expression.Star star) {
         items.addAll(Stars.expand(sql, input, star));
       } else {
-        Expr value = new ExpressionResolver(sql, this).resolve(expression);
-        if (expression instanceof Expression.Alias alias) {
-          positionsByAlias
-              .computeIfAbsent(alias.name(), name -> new ArrayList<>())
-              .add(items.size());
-        }
-        items.add(new Item(value, names.ofColumn(expression), expression.place()));
+        GeneratorCalls.ofItem(sql, this, expression)
+            .ifPresentOrElse(
+                generator -> addColumns(generator, expression), () -> addValue(expression));
       }
       Limits.checkColumns(items.size());
     }
+  }
+
+  private void addValue(Expression expression) {
+    Expr value = new ExpressionResolver(sql, this).resolve(expression);
+    add(
+        new Item(value, names.ofColumn(expression), expression.place()),
+        expression instanceof Expression.Alias);
+  }
+
+  private void addColumns(Generator generator, Expression expression) {
+    for (int column = 0; column < generator.columns().size(); column++) {
+      Expr value = slots.generate(new Slots.Generated(generator, column, expression.place()));
+      slotsByPosition.put(items.size(), value);
+      add(
+          new Item(value, Label.fresh(generator.columns().name(column)), expression.place()),
+          !(expression instanceof Call));
+    }
+  }
+
+  private void add(Item item, boolean aliased) {
+    if (aliased) {
+      positionsByAlias.computeIfAbsent(item.name(), name -> new ArrayList<>()).add(items.size());
+    }
+    items.add(item);
   }
 
   /** The items as they are written, before any became a slot. */

@@ -1,8 +1,10 @@
 package dev.millrace.internal.analysis;
 
+import dev.millrace.errors.Place;
 import dev.millrace.internal.expr.AggregateCall;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.generator.Generator;
 import dev.millrace.internal.types.DataType;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -10,6 +12,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values that a SELECT computes on the way to its items. While it is being resolved, they are
@@ -25,6 +29,9 @@ final class Slots {
   /** An item that is used again; {@code aggregated} if an aggregate goes into it. */
   record Defined(Item item, boolean aggregated) implements Slot {}
 
+  /** One column of a generator, which has a slot for each, in order. */
+  record Generated(Generator generator, int column, @Nullable Place place) implements Slot {}
+
   private final int first;
   private final List<Slot> slots = new ArrayList<>();
   private final Map<AggregateCall, Expr> aggregates = new HashMap<>();
@@ -39,6 +46,10 @@ final class Slots {
 
   Expr define(Item item) {
     return add(new Defined(item, usesAggregate(item.value())), item.value().type());
+  }
+
+  Expr generate(Generated generated) {
+    return add(generated, generated.generator().columns().type(generated.column()));
   }
 
   private Expr add(Slot slot, DataType type) {
@@ -62,11 +73,21 @@ final class Slots {
   }
 
   boolean usesAggregate(Expr expression) {
+    return used(expression)
+        .anyMatch(
+            slot ->
+                slot instanceof Aggregated
+                    || (slot instanceof Defined defined && defined.aggregated()));
+  }
+
+  boolean usesGenerator(Expr expression) {
+    return used(expression).anyMatch(Generated.class::isInstance);
+  }
+
+  private Stream<Slot> used(Expr expression) {
     return columns(expression).stream()
         .filter(index -> index >= first)
-        .anyMatch(
-            index ->
-                !(slots.get(index - first) instanceof Defined defined) || defined.aggregated());
+        .mapToObj(index -> slots.get(index - first));
   }
 
   static BitSet columns(Expr expression) {

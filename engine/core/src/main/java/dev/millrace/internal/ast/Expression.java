@@ -138,6 +138,19 @@ public sealed interface Expression {
     }
   }
 
+  /** {@code generator AS (names)}. */
+  record MultiAlias(Expression value, List<String> names) implements Expression {
+    @Override
+    public @Nullable Place place() {
+      return value.place();
+    }
+
+    @Override
+    public List<Expression> children() {
+      return List.of(value);
+    }
+  }
+
   /** {@code value AS name}. */
   record Alias(Expression value, String name) implements Expression {
     @Override

@@ -57,6 +57,25 @@ public sealed interface Query {
   /** Declares the event time: a column, or an aliased expression that is added as one. */
   record Watermark(Query input, Expression eventTime, Duration delay) implements Query {}
 
+  /** Each row of the input once for each row of a generator, whose {@code columns} may be named. */
+  record LateralView(
+      Query input, Expression.Call generator, boolean outer, String alias, List<String> columns)
+      implements Query {}
+
+  /** Rows that are written out; a row of several columns is a call of {@code struct}. */
+  record Values(List<Expression> rows) implements Query {}
+
+  /** The rows of all inputs, under the names of the first. */
+  record Union(List<Query> inputs, Matching matching, @Nullable Place place) implements Query {
+    /** How the inputs' columns are paired. */
+    public enum Matching {
+      BY_POSITION,
+      BY_NAME,
+      /** A column that an input lacks is NULL in its rows. */
+      BY_NAME_OR_NULL
+    }
+  }
+
   /** A query after WITH. Each definition may use those before it. */
   record With(List<Aliased> definitions, Query body) implements Query {}
 }

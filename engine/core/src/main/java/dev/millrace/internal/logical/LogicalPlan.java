@@ -2,10 +2,15 @@ package dev.millrace.internal.logical;
 
 import dev.millrace.internal.expr.AggregateCall;
 import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.generator.Generator;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.types.StructType;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 
 /** A relation whose names and types are settled. Expressions refer to input columns by position. */
 public sealed interface LogicalPlan {
@@ -14,11 +19,35 @@ public sealed interface LogicalPlan {
   /** The relations that this one reads. */
   List<LogicalPlan> inputs();
 
+  /** The same step over other inputs of the same schemas. */
+  LogicalPlan withInputs(List<LogicalPlan> inputs);
+
+  /** This relation and all that it reads, each once however often it is used, inputs first. */
+  default List<LogicalPlan> inputsFirst() {
+    List<LogicalPlan> plans = new ArrayList<>();
+    collect(plans, Collections.newSetFromMap(new IdentityHashMap<>()));
+    return plans;
+  }
+
+  private void collect(List<LogicalPlan> plans, Set<LogicalPlan> seen) {
+    if (seen.add(this)) {
+      for (LogicalPlan input : inputs()) {
+        input.collect(plans, seen);
+      }
+      plans.add(this);
+    }
+  }
+
   /** A relation that reads no other. */
   sealed interface Leaf extends LogicalPlan {
     @Override
     default List<LogicalPlan> inputs() {
       return List.of();
+    }
+
+    @Override
+    default LogicalPlan withInputs(List<LogicalPlan> inputs) {
+      return this;
     }
   }
 
@@ -49,12 +78,42 @@ public sealed interface LogicalPlan {
   }
 
   /** One column for each expression. */
-  record Project(LogicalPlan input, List<Expr> expressions, StructType schema) implements Unary {}
+  record Project(LogicalPlan input, List<Expr> expressions, StructType schema) implements Unary {
+    @Override
+    public LogicalPlan withInputs(List<LogicalPlan> inputs) {
+      return new Project(inputs.get(0), expressions, schema);
+    }
+  }
+
+  /** Each row once for each row of the generator, whose columns follow the input's. */
+  record Generate(LogicalPlan input, Generator generator, StructType schema) implements Unary {
+    public Generate(LogicalPlan input, Generator generator) {
+      this(input, generator, input.schema().concat(generator.columns()));
+    }
+
+    @Override
+    public LogicalPlan withInputs(List<LogicalPlan> inputs) {
+      return new Generate(inputs.get(0), generator, schema);
+    }
+  }
+
+  /** The rows of all inputs, each of which has this schema. */
+  record Union(List<LogicalPlan> inputs, StructType schema) implements LogicalPlan {
+    @Override
+    public LogicalPlan withInputs(List<LogicalPlan> others) {
+      return new Union(others, schema);
+    }
+  }
 
   /** The rows for which the condition is true. */
   record Filter(LogicalPlan input, Expr condition, StructType schema) implements Unary {
     public Filter(LogicalPlan input, Expr condition) {
       this(input, condition, input.schema());
+    }
+
+    @Override
+    public LogicalPlan withInputs(List<LogicalPlan> inputs) {
+      return new Filter(inputs.get(0), condition, schema);
     }
   }
 
@@ -64,10 +123,20 @@ public sealed interface LogicalPlan {
     public StructType schema() {
       return input.schema();
     }
+
+    @Override
+    public LogicalPlan withInputs(List<LogicalPlan> inputs) {
+      return new Watermark(inputs.get(0), column, delay);
+    }
   }
 
   /** The keys, then the aggregates; both are expressions of the input. */
   record Aggregate(
       LogicalPlan input, List<Expr> keys, List<AggregateCall> aggregates, StructType schema)
-      implements Unary {}
+      implements Unary {
+    @Override
+    public LogicalPlan withInputs(List<LogicalPlan> inputs) {
+      return new Aggregate(inputs.get(0), keys, aggregates, schema);
+    }
+  }
 }

@@ -3,9 +3,9 @@ package dev.millrace.internal.planner;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
-import dev.millrace.internal.expr.Program;
+import dev.millrace.internal.generator.Generator;
+import dev.millrace.internal.operator.OperatorFactory;
 import dev.millrace.internal.physical.Step;
-import dev.millrace.internal.stateless.Compute;
 import dev.millrace.internal.types.StructType;
 import java.util.List;
 import java.util.function.Function;
@@ -19,11 +19,44 @@ import java.util.function.UnaryOperator;
  * @param keyColumns that key; empty when the rows only append or have lost a part of it
  */
 record Edge(List<Tail> tails, StructType schema, boolean updating, List<Integer> keyColumns) {
-  /** A place in a stage, and the filters and projections that are still to be compiled there. */
+  private static final int MAX_BRANCHES = 1_000;
+
+  /** A place in a stage, and the stateless steps that are still to be compiled there. */
   record Tail(StageGraph.Node node, Chain chain) {}
 
   static Edge appending(StageGraph.Node node, StructType schema) {
     return new Edge(List.of(new Tail(node, Chain.over(schema))), schema, false, List.of());
+  }
+
+  /** The inputs have this schema. Every use of a relation adds branches, so those are bounded. */
+  static Edge union(List<Edge> inputs, StructType schema) {
+    if (inputs.stream().mapToLong(input -> input.tails.size()).sum() > MAX_BRANCHES) {
+      throw new AnalysisException(
+          "TOO_MANY_BRANCHES",
+          "Written out, the unions of this query have more than %d branches. Make the rows with explode or stack, or split the flow."
+              .formatted(MAX_BRANCHES));
+    }
+    List<Integer> key = inputs.get(0).keyColumns;
+    return new Edge(
+        inputs.stream().flatMap(input -> input.tails.stream()).toList(),
+        schema,
+        inputs.stream().anyMatch(Edge::updating),
+        inputs.stream().allMatch(input -> input.keyColumns.equals(key)) ? key : List.of());
+  }
+
+  Edge generate(Generator generator, StructType extended) {
+    return new Edge(
+        extend(chain -> chain.generate(generator, extended)), extended, updating, keyColumns);
+  }
+
+  /**
+   * For several readers. As in Spark, each computes for itself what it needs of the rows that it
+   * keeps, unless they would then see different values.
+   */
+  Edge shared() {
+    return tails.stream().allMatch(tail -> tail.chain().isDeterministic())
+        ? this
+        : startingAt(compile());
   }
 
   Edge updatingBy(List<Integer> key) {
@@ -48,18 +81,28 @@ record Edge(List<Tail> tails, StructType schema, boolean updating, List<Integer>
 
   /** Adds a step that leaves rows as they are. */
   Edge through(Function<List<Step>, Step> step) {
-    List<Tail> after =
-        compile().stream().map(node -> new Tail(node.then(step), Chain.over(schema))).toList();
-    return new Edge(after, schema, updating, keyColumns);
+    return startingAt(compile().stream().map(node -> node.then(step)).toList());
+  }
+
+  private Edge startingAt(List<StageGraph.Node> nodes) {
+    return new Edge(
+        nodes.stream().map(node -> new Tail(node, Chain.over(schema))).toList(),
+        schema,
+        updating,
+        keyColumns);
   }
 
   /** Ends the chains, and gives the places where rows of this schema come out. */
   List<StageGraph.Node> compile() {
-    return tails.stream()
-        .map(
-            tail ->
-                tail.chain().isIdentity() ? tail.node() : tail.node().apply(compute(tail.chain())))
-        .toList();
+    return tails.stream().map(this::compile).toList();
+  }
+
+  private StageGraph.Node compile(Tail tail) {
+    StageGraph.Node node = tail.node();
+    for (OperatorFactory operator : tail.chain().operators(String.join(", ", schema.names()))) {
+      node = node.apply(operator);
+    }
+    return node;
   }
 
   /** Refuses rows that update, for an operator that would have to take the old row back. */
@@ -71,12 +114,6 @@ record Edge(List<Tail> tails, StructType schema, boolean updating, List<Integer>
               .formatted(operator));
     }
     return this;
-  }
-
-  private Compute compute(Chain chain) {
-    Program program = chain.program();
-    String action = program.filters().isEmpty() ? "Project " : "Filter and project ";
-    return new Compute(program, action + String.join(", ", schema.names()));
   }
 
   private List<Tail> extend(UnaryOperator<Chain> step) {

@@ -1,5 +1,7 @@
 package dev.millrace.internal.planner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.io.SinkInput;
@@ -9,6 +11,8 @@ import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.physical.FlowSettings;
 import dev.millrace.internal.physical.Step;
 import dev.millrace.internal.sql.SqlParser;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 
@@ -18,6 +22,7 @@ public final class Planner {
   private final ToIntFunction<Source> taskCounts;
   private final ColumnPruning pruning = new ColumnPruning();
   private final Source oneRow = new OneRowSource();
+  private final IdentityHashMap<LogicalPlan, Edge> edges = new IdentityHashMap<>();
 
   private Planner(FlowSettings settings, ToIntFunction<Source> taskCounts) {
     Expressions sql = new Expressions(settings.zone(), SqlParser::dataType);
@@ -35,7 +40,7 @@ public final class Planner {
   }
 
   private FlowPlan planFlow(FlowDefinition flow) {
-    Edge result = edge(pruning.prune(flow.query()));
+    Edge result = planAll(pruning.prune(flow.query()));
     if (result.updating() && flow.conf().appendMode()) {
       throw new AnalysisException(
           "STREAMING_OUTPUT_MODE.UNSUPPORTED_OPERATION",
@@ -51,7 +56,23 @@ public final class Planner {
     return new FlowPlan(flow.name(), planning.graph().stages(), planning.settings());
   }
 
-  private Edge edge(LogicalPlan plan) {
+  /** Plans each relation once, however often it is used. */
+  private Edge planAll(LogicalPlan query) {
+    List<LogicalPlan> plans = query.inputsFirst();
+    IdentityHashMap<LogicalPlan, Integer> uses = new IdentityHashMap<>();
+    plans.forEach(plan -> plan.inputs().forEach(input -> uses.merge(input, 1, Integer::sum)));
+    for (LogicalPlan plan : plans) {
+      Edge edge = planStep(plan);
+      edges.put(plan, uses.getOrDefault(plan, 0) > 1 ? edge.shared() : edge);
+    }
+    return edge(query);
+  }
+
+  private Edge edge(LogicalPlan planned) {
+    return requireNonNull(edges.get(planned));
+  }
+
+  private Edge planStep(LogicalPlan plan) {
     if (plan instanceof LogicalPlan.Scan scan) {
       Set<Integer> used = pruning.usedColumns(scan.source());
       return Edge.appending(
@@ -69,7 +90,13 @@ public final class Planner {
     if (plan instanceof LogicalPlan.Aggregate aggregate) {
       return AggregatePlanner.plan(planning, aggregate, edge(aggregate.input()));
     }
-    return edge(new LogicalPlan.Scan(oneRow.identity(), oneRow));
+    if (plan instanceof LogicalPlan.Generate generate) {
+      return edge(generate.input()).generate(generate.generator(), generate.schema());
+    }
+    if (plan instanceof LogicalPlan.Union union) {
+      return Edge.union(union.inputs().stream().map(this::edge).toList(), union.schema());
+    }
+    return planStep(new LogicalPlan.Scan(oneRow.identity(), oneRow));
   }
 
   private static Edge watermark(LogicalPlan.Watermark watermark, Edge input) {

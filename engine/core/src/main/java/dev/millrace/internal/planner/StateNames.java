@@ -34,17 +34,14 @@ final class StateNames {
       String description,
       BiFunction<OperatorContext, Output, Operator> create) {
     Set<String> sources = new TreeSet<>();
-    collectSources(input, sources);
+    for (LogicalPlan plan : input.inputsFirst()) {
+      if (plan instanceof LogicalPlan.Scan scan) {
+        sources.add(scan.name());
+      }
+    }
     Stateful operator = new Stateful(stored, String.join(", ", sources), description, create);
     operators.add(operator);
     return operator;
-  }
-
-  private static void collectSources(LogicalPlan plan, Set<String> into) {
-    if (plan instanceof LogicalPlan.Scan scan) {
-      into.add(scan.name());
-    }
-    plan.inputs().forEach(input -> collectSources(input, into));
   }
 
   private String nameOf(Stateful operator) {

@@ -107,6 +107,10 @@ final class ExpressionReader extends SparkSqlBaseVisitor<Expression> {
 
   @Override
   public Expression visitSelectItem(SelectItemContext node) {
+    if (node.columnNames() != null) {
+      return new Expression.MultiAlias(
+          visit(node.expression()), SqlText.names(node.columnNames().name()));
+    }
     return aliased(node.expression(), node.name() != null ? node.name() : node.plainWord());
   }
 

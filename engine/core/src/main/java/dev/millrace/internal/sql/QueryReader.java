@@ -7,12 +7,18 @@ import dev.millrace.internal.sql.grammar.SparkSqlLexer;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.AliasContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ColumnNamesContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.CommonTableContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.GeneratorContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.LateralViewContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.NestedQueryContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.QualifiedNameContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.QueryBodyContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.QueryContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.RelationContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.SelectContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.SelectItemContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.UnionContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.ValuesContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.ValuesQueryContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.WatermarkContext;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,18 +52,50 @@ final class QueryReader {
           new Query.Aliased(
               query(table.query()), name, columns(table.columnNames()), text.place(table.name())));
     }
-    Query body =
-        node.queryBody() instanceof SelectContext select
-            ? select(select)
-            : query(((NestedQueryContext) node.queryBody()).query());
+    Query body = union(node);
     return definitions.isEmpty() ? body : new Query.With(definitions, body);
   }
 
+  private Query union(QueryContext node) {
+    for (UnionContext union : node.union()) {
+      if (union.ALL() == null) {
+        throw text.error(
+            union,
+            "UNSUPPORTED_FEATURE",
+            "UNION without ALL is not supported. It would have to keep every row for ever. Write UNION ALL.");
+      }
+    }
+    List<Query> inputs = new ArrayList<>();
+    for (QueryBodyContext body : node.queryBody()) {
+      inputs.add(body(body));
+    }
+    return inputs.size() == 1
+        ? inputs.get(0)
+        : new Query.Union(inputs, Query.Union.Matching.BY_POSITION, text.place(node.union(0)));
+  }
+
+  private Query body(QueryBodyContext node) {
+    if (node instanceof ValuesQueryContext values) {
+      return aliased(values(values.values()), values.alias());
+    }
+    return node instanceof SelectContext select
+        ? select(select)
+        : query(((NestedQueryContext) node).query());
+  }
+
   private Query select(SelectContext node) {
-    Query input =
-        node.relation() == null
-            ? new Query.Resolved(new LogicalPlan.OneRow())
-            : relation(node.relation());
+    Query input = node.relation() == null ? oneRow() : relation(node.relation());
+    for (LateralViewContext view : node.lateralView()) {
+      input =
+          new Query.LateralView(
+              input,
+              generator(view.generator()),
+              view.OUTER() != null,
+              view.table == null ? "" : SqlText.name(view.table),
+              view.AS() == null
+                  ? view.columns.stream().map(SqlText::name).toList()
+                  : SqlText.names(view.name()));
+    }
     if (node.where != null) {
       input = new Query.Filter(input, expressions.visit(node.where));
     }
@@ -80,15 +118,39 @@ final class QueryReader {
   }
 
   private Query relation(RelationContext node) {
-    Query relation = node.query() != null ? query(node.query()) : named(node.qualifiedName());
-    AliasContext alias = node.alias();
-    if (alias != null) {
-      String name = SqlText.name(alias.name() != null ? alias.name() : alias.plainWord());
-      relation = new Query.Aliased(relation, name, columns(alias.columnNames()), text.place(alias));
-    } else if (node.query() != null) {
-      relation = new Query.Aliased(relation, "");
-    }
+    Query relation = aliased(table(node), node.alias());
     return node.watermark() == null ? relation : watermark(relation, node.watermark());
+  }
+
+  private Query table(RelationContext node) {
+    if (node.query() != null) {
+      return new Query.Aliased(query(node.query()), "");
+    }
+    if (node.generator() != null) {
+      return new Query.LateralView(oneRow(), generator(node.generator()), false, "", List.of());
+    }
+    return node.values() != null ? values(node.values()) : named(node.qualifiedName());
+  }
+
+  private Query aliased(Query relation, @Nullable AliasContext alias) {
+    if (alias == null) {
+      return relation;
+    }
+    String name = SqlText.name(alias.name() != null ? alias.name() : alias.plainWord());
+    return new Query.Aliased(relation, name, columns(alias.columnNames()), text.place(alias));
+  }
+
+  private Query values(ValuesContext node) {
+    return new Query.Values(expressions.all(node.expression()));
+  }
+
+  private Expression.Call generator(GeneratorContext node) {
+    return new Expression.Call(
+        SqlText.name(node.functionName()), expressions.all(node.expression()), text.place(node));
+  }
+
+  private static Query oneRow() {
+    return new Query.Resolved(new LogicalPlan.OneRow());
   }
 
   private Query named(QualifiedNameContext node) {

@@ -57,8 +57,6 @@ final class SyntaxErrors {
           entry("RIGHT JOIN", ""),
           entry("FULL JOIN", ""),
           entry("OUTER JOIN", ""),
-          entry("UNION", ""),
-          entry("LATERAL VIEW", ""),
           entry("OVER", ""));
 
   private static final Set<String> COMMANDS =

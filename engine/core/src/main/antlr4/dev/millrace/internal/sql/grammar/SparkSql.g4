@@ -35,24 +35,33 @@ wholeType       : (dataType | fields) EOF ;
 
 // Queries
 
-query       : (WITH commonTable (',' commonTable)*)? queryBody ;
+query       : (WITH commonTable (',' commonTable)*)? queryBody (union queryBody)* ;
+union       : UNION (ALL | DISTINCT)? ;
 commonTable : name columnNames? AS? '(' query ')' ;
 columnNames : '(' name (',' name)* ')' ;
 
 queryBody
   : SELECT ALL? selectItem (',' selectItem)*
-    (FROM relation)?
+    (FROM relation lateralView*)?
     (WHERE where=expression)?
     (GROUP BY (allKeys=ALL | keys+=expression (',' keys+=expression)*))?
     (HAVING having=expression)?                                 # select
   | '(' query ')'                                               # nestedQuery
+  | values alias?                                               # valuesQuery
   ;
 
-selectItem : expression (AS name | plainWord)? ;
+selectItem : expression (AS name | AS columnNames | plainWord)? ;
 
-relation  : (qualifiedName | '(' query ')') (watermark alias? | alias watermark?)? ;
+relation
+  : (qualifiedName | '(' query ')' | values | generator) (watermark alias? | alias watermark?)? ;
 alias     : (AS name | plainWord) columnNames? ;
 watermark : WATERMARK namedExpression DELAY OF interval ;
+values    : VALUES expression (',' expression)* ;
+generator : functionName '(' (expression (',' expression)*)? ')' ;
+
+lateralView
+  : LATERAL VIEW OUTER? generator table=plainWord?
+    (AS name (',' name)* | columns+=plainWord (',' columns+=plainWord)*)? ;
 
 // Expressions, from the loosest binding to the tightest
 
@@ -175,14 +184,14 @@ plainWord
   : IDENTIFIER | QUOTED_IDENTIFIER | TIME_UNIT | ANY | ARRAY | BOTH | CAST | COMMENT | DELAY | END
   | ESCAPE | EXTRACT | FILTER | INTERVAL | LEADING | LOCAL | MAP | OF | OFFSET | OVERLAY | PLACING
   | POSITION | SOME | STRUCT | SUBSTRING | TIME | TO | TRAILING | TRIM | TRY_CAST | UNKNOWN
-  | WITHOUT | ZONE
+  | VALUES | VIEW | WITHOUT | ZONE
   ;
 
 clauseWord
   : AND | ANTI | AS | BETWEEN | BY | CLUSTER | CROSS | DISTRIBUTE | DIV | ELSE | EXCEPT | FOR | FROM
   | FULL | GROUP | HAVING | ILIKE | IN | INNER | INTERSECT | IS | JOIN | LATERAL | LEFT | LIKE
-  | LIMIT | MINUS | NATURAL | ON | OR | ORDER | OVER | PIVOT | QUALIFY | RIGHT | RLIKE | SEMI | SORT
-  | TABLESAMPLE | THEN | UNION | UNPIVOT | USING | WATERMARK | WHERE | WINDOW | WITH
+  | LIMIT | MINUS | NATURAL | ON | OR | ORDER | OUTER | OVER | PIVOT | QUALIFY | RIGHT | RLIKE
+  | SEMI | SORT | TABLESAMPLE | THEN | UNION | UNPIVOT | USING | WATERMARK | WHERE | WINDOW | WITH
   ;
 
 ALL : 'ALL' ;
@@ -238,6 +247,7 @@ OFFSET : 'OFFSET' ;
 ON : 'ON' ;
 OR : 'OR' ;
 ORDER : 'ORDER' ;
+OUTER : 'OUTER' ;
 OVER : 'OVER' ;
 OVERLAY : 'OVERLAY' ;
 PIVOT : 'PIVOT' ;
@@ -264,6 +274,8 @@ UNION : 'UNION' ;
 UNKNOWN : 'UNKNOWN' ;
 UNPIVOT : 'UNPIVOT' ;
 USING : 'USING' ;
+VALUES : 'VALUES' ;
+VIEW : 'VIEW' ;
 WATERMARK : 'WATERMARK' ;
 WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
