@@ -78,7 +78,8 @@ public final class DatetimeMath {
     return (int) days;
   }
 
-  private static MillraceException outOfRange(String kind) {
+  /** The error for a result that "a timestamp" or "an interval" cannot hold. */
+  public static MillraceException outOfRange(String kind) {
     return new MillraceException(
         "DATETIME_OVERFLOW",
         "The result is out of the range of %s, about 292,000 years either way. Check the units of the operands."

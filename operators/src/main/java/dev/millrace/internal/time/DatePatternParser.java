@@ -102,6 +102,15 @@ public final class DatePatternParser {
         && resolve(Zone.UTC);
   }
 
+  /** The wall-clock reading in the text, whatever zone or offset it has. */
+  public boolean parseIgnoringZone(byte[] text, int from, int to) {
+    if (!read(text, from, to)) {
+      return false;
+    }
+    fields[OFFSET] = UNSET;
+    return resolve(Zone.UTC);
+  }
+
   private boolean resolve(Zone zone) {
     long local = days * Dates.SECONDS_PER_DAY + secondOfDay;
     int offset =
