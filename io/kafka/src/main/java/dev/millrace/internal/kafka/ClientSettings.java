@@ -38,7 +38,7 @@ public final class ClientSettings {
   private static final String SERVERS = "bootstrap.servers";
   private static final String API_TIMEOUT = "default.api.timeout.ms";
   private static final Pattern SERVER = Pattern.compile("(\\w+://)?[\\w.%:\\[\\]-]+:\\d{1,5}");
-  private static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration PATIENCE = Duration.ofSeconds(8);
   private static final int TYPO_DISTANCE = 2;
 
   private final String owner;
