@@ -33,7 +33,10 @@ public final class DataStreamReader {
     return this;
   }
 
-  /** The columns, such as {@code card STRING, amount DOUBLE}, for a format without fixed ones. */
+  /**
+   * The columns, such as {@code card STRING, amount DOUBLE}, for a format without fixed ones. A
+   * JSON Schema, or Spark's JSON form of a struct, serves too.
+   */
   public DataStreamReader schema(String ddl) {
     schema = SqlParser.schema(ddl);
     return this;

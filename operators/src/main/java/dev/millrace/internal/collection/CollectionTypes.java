@@ -72,12 +72,7 @@ public final class CollectionTypes {
     }
     DataType member =
         container.type() instanceof MapType map ? map.key() : element(function, 0, container);
-    return withMember(
-        sql,
-        function,
-        container,
-        value,
-        TypeCoercion.commonWithoutStrings(List.of(member, value.type())));
+    return withMember(sql, function, container, value, wider(member, value.type()));
   }
 
   /** Two arrays, cast to the tightest type that holds both. */
@@ -103,8 +98,19 @@ public final class CollectionTypes {
             .formatted(function, value.type().sql(), container.type().sql()));
   }
 
+  /** Unlike elsewhere, an integer and a FLOAT meet in FLOAT. */
+  private static Optional<DataType> wider(DataType left, DataType right) {
+    if (left instanceof ArrayType a && right instanceof ArrayType b) {
+      return wider(a.element(), b.element()).map(ArrayType::new);
+    }
+    List<DataType> types = List.of(left, right);
+    return types.contains(AtomicType.FLOAT) && types.stream().anyMatch(TypeCoercion::isIntegral)
+        ? Optional.of(AtomicType.FLOAT)
+        : TypeCoercion.commonWithoutStrings(types);
+  }
+
   private static Optional<DataType> tightest(DataType left, DataType right) {
-    return TypeCoercion.commonWithoutStrings(List.of(left, right))
+    return wider(left, right)
         .filter(common -> keepsDecimals(left, common) && keepsDecimals(right, common));
   }
 

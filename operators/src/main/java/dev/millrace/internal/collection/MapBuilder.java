@@ -46,8 +46,14 @@ public final class MapBuilder {
     return checked(entries.finish());
   }
 
-  /** The map of these alternating keys and values. */
-  public Row checked(Row map) {
+  /** As {@link #finish}, but a key of -0.0 stays, as in Spark's {@code map_from_arrays}. */
+  public Row finishVerbatim() {
+    Row map = entries.finish();
+    checkKeys(map);
+    return map;
+  }
+
+  private void checkKeys(Row map) {
     duplicates.find(map);
     for (int entry = 0; entry < map.size() / 2; entry++) {
       if (map.isNull(2 * entry)) {
@@ -63,6 +69,11 @@ public final class MapBuilder {
                 .formatted(duplicates.first(entry) + 1, entry + 1, function));
       }
     }
+  }
+
+  /** The map of these alternating keys and values, in which a key of -0.0 is 0.0. */
+  public Row checked(Row map) {
+    checkKeys(map);
     if (floatingKeys == null) {
       return map;
     }

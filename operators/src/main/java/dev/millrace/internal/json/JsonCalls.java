@@ -69,17 +69,22 @@ public final class JsonCalls {
   }
 
   static JsonOptions options(CallSite site) {
+    Options options = options(site.name(), site.constant(1));
+    JsonOptions json = JsonOptions.forFunction(options, site.zone());
+    options.rejectUnknown();
+    return json;
+  }
+
+  /** The options of a function, from the value of its constant map. */
+  public static Options options(String function, @Nullable Object map) {
     Map<String, String> values = new LinkedHashMap<>();
-    ((Map<?, ?>) requireNonNull(site.constant(1)))
+    ((Map<?, ?>) requireNonNull(map))
         .forEach(
             (key, value) -> {
               if (value != null) {
                 values.put(key.toString(), value.toString());
               }
             });
-    Options options = new Options("`" + site.name() + "`", values);
-    JsonOptions json = JsonOptions.forFunction(options, site.zone());
-    options.rejectUnknown();
-    return json;
+    return new Options("`" + function + "`", values);
   }
 }

@@ -75,6 +75,11 @@ public final class JsonScanner {
     return errorAt - start;
   }
 
+  /** How many bytes came before the value that {@link #nextValue} last began. */
+  int valueOffset() {
+    return valueStart - start;
+  }
+
   /** Whether only white space is left. */
   public boolean atEnd() {
     return peek() == END;

@@ -1,98 +1,76 @@
 package dev.millrace.internal.json;
 
 import dev.millrace.errors.AnalysisException;
-import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.types.DataType;
 import dev.millrace.internal.types.MapType;
 import dev.millrace.internal.types.StructType;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
-/** Reads a type in the JSON form that Spark's {@code DataType.json} writes. */
+/**
+ * Reads a type from DDL, from JSON Schema, or from the JSON that Spark's {@code DataType.json}
+ * writes.
+ */
 public final class JsonSchemas {
-  private final JsonScanner scanner = new JsonScanner(JsonSyntax.DEFAULT);
-  private final Function<String, DataType> namedTypes;
+  private final SchemaDocument document;
+  private final Function<String, DataType> ddlParser;
 
-  private JsonSchemas(Function<String, DataType> namedTypes) {
-    this.namedTypes = namedTypes;
+  private JsonSchemas(SchemaDocument document, Function<String, DataType> ddlParser) {
+    this.document = document;
+    this.ddlParser = ddlParser;
   }
 
-  /**
-   * The function resolves the names of simple types, such as {@code long} and {@code decimal(5,2)}.
-   */
-  public static DataType parse(String json, Function<String, DataType> namedTypes) {
-    JsonSchemas reader = new JsonSchemas(namedTypes);
-    reader.scanner.reset(Bytes.utf8(json));
-    Object tree = reader.readTree();
-    if (reader.scanner.error() != null) {
-      throw invalid(reader.scanner.error());
+  /** Text that does not start with a brace goes to the DDL parser. */
+  public static DataType parse(String schema, Function<String, DataType> ddlParser) {
+    String text = schema.startsWith("\uFEFF") ? schema.substring(1) : schema;
+    if (!text.stripLeading().startsWith("{")) {
+      return ddlParser.apply(text);
     }
-    return reader.type(tree);
+    SchemaDocument document = new SchemaDocument(text);
+    JsonTree root = document.root();
+    boolean isSparks =
+        List.of("struct", "map").contains(root.text("type")) || root.child("elementType") != null;
+    return isSparks
+        ? new JsonSchemas(document, ddlParser).type(root, 0)
+        : new StandardSchemaReader(document).read();
   }
 
-  /** Maps, lists and strings; other values are left as their tokens. */
-  private Object readTree() {
-    JsonToken token = scanner.nextValue();
-    if (token == JsonToken.OBJECT) {
-      Map<String, Object> members = new HashMap<>();
-      while (scanner.hasMember()) {
-        scanner.nextName();
-        members.put(scanner.text().toString(), readTree());
-      }
-      return members;
+  private DataType type(JsonTree tree, int depth) {
+    document.count(tree, depth);
+    if (tree.token() == JsonToken.STRING) {
+      return named(tree);
     }
-    if (token == JsonToken.ARRAY) {
-      List<Object> elements = new ArrayList<>();
-      while (scanner.hasElement()) {
-        elements.add(readTree());
-      }
-      return elements;
-    }
-    return token == JsonToken.STRING ? scanner.text().toString() : token;
-  }
-
-  private DataType type(Object tree) {
-    if (tree instanceof String name) {
-      return namedTypes.apply(name);
-    }
-    return switch (member(tree, "type", String.class)) {
-      case "array" -> new ArrayType(typeAt(tree, "elementType"));
-      case "map" -> new MapType(typeAt(tree, "keyType"), typeAt(tree, "valueType"));
-      case "struct" -> struct(member(tree, "fields", List.class));
-      default -> throw invalid("`type` must be struct, array or map");
+    JsonTree kind = document.required(tree, "type", JsonToken.STRING);
+    return switch (kind.text()) {
+      case "array" -> new ArrayType(member(tree, "elementType", depth));
+      case "map" -> new MapType(member(tree, "keyType", depth), member(tree, "valueType", depth));
+      case "struct" -> struct(document.required(tree, "fields", JsonToken.ARRAY), depth);
+      default -> throw document.invalid(kind, "`type` must be struct, array or map");
     };
   }
 
-  private StructType struct(List<?> fields) {
-    return new StructType(
-        fields.stream()
-            .map(
-                field ->
-                    new StructType.Field(
-                        member(field, "name", String.class), typeAt(field, "type")))
-            .toList());
-  }
-
-  private DataType typeAt(Object tree, String name) {
-    return type(member(tree, name, Object.class));
-  }
-
-  private static <T> T member(Object tree, String name, Class<T> kind) {
-    Object member = tree instanceof Map<?, ?> members ? members.get(name) : null;
-    if (member == null || !kind.isInstance(member)) {
-      throw invalid("`" + name + "` is missing or of the wrong kind");
+  private DataType named(JsonTree name) {
+    try {
+      return ddlParser.apply(name.text());
+    } catch (AnalysisException e) {
+      throw document.invalid(name, e.getDetail());
     }
-    return kind.cast(member);
   }
 
-  private static AnalysisException invalid(String cause) {
-    return new AnalysisException(
-        "INVALID_SCHEMA.PARSE_ERROR",
-        "The schema in JSON form is not valid: %s. It can also be written as 'id INT, name STRING'."
-            .formatted(cause));
+  private StructType struct(JsonTree fields, int depth) {
+    List<StructType.Field> read = new ArrayList<>();
+    for (JsonTree field : fields.children()) {
+      read.add(
+          new StructType.Field(
+              document.required(field, "name", JsonToken.STRING).text(),
+              member(field, "type", depth)));
+    }
+    return new StructType(read);
+  }
+
+  private DataType member(JsonTree tree, String name, int depth) {
+    return type(document.required(tree, name), depth + 1);
   }
 }

@@ -8,12 +8,6 @@ import org.jspecify.annotations.Nullable;
  * Scratch that follows a {@link JsonPath} through a text, and prints what it finds as Spark does.
  */
 public final class JsonSelector {
-  /**
-   * Spark's syntax for JSON without a schema: single quotes and raw control characters, but no NaN.
-   */
-  private static final JsonSyntax SYNTAX =
-      new JsonSyntax(true, false, false, false, false, false, true);
-
   /** How a selected value is printed. */
   private enum Style {
     /** A string without its quotes. */
@@ -23,8 +17,12 @@ public final class JsonSelector {
     FLATTENED
   }
 
-  private final JsonScanner scanner = new JsonScanner(SYNTAX);
+  private final JsonScanner scanner = new JsonScanner(JsonSyntax.SCHEMALESS);
   private final BytesBuilder out = new BytesBuilder();
+  private final BytesBuilder copy = new BytesBuilder();
+
+  /** Spark escapes characters past U+FFFF, except under a wildcard that may drop its brackets. */
+  private boolean escapes;
 
   /** The scanner, at the start of the text. */
   public JsonScanner open(Bytes json) {
@@ -38,6 +36,7 @@ public final class JsonSelector {
       return null;
     }
     out.clear();
+    escapes = true;
     JsonToken token = open(json).nextValue();
     if (token != JsonToken.STRING && !token.isContainer() && runsOn(token, json)) {
       return null;
@@ -83,7 +82,10 @@ public final class JsonSelector {
       out.append(scanner.text());
     } else {
       separate();
-      JsonCopier.copy(scanner, token, out);
+      JsonCopier.copy(scanner, token, escapes ? copy.clear() : out);
+      if (escapes) {
+        JsonStrings.escapeFrom(Character.MIN_SUPPLEMENTARY_CODE_POINT, copy.view(), out);
+      }
     }
     return true;
   }
@@ -118,6 +120,9 @@ public final class JsonSelector {
   /** The outermost wildcard drops its brackets around a single match. */
   private boolean every(JsonPath path, int next, Style style) {
     boolean flattens = path.isWildcard(next);
+    boolean keepsBrackets = flattens || style == Style.AS_JSON;
+    boolean escaped = escapes;
+    escapes &= keepsBrackets;
     int before = out.length();
     separate();
     int bracket = out.length();
@@ -126,7 +131,8 @@ public final class JsonSelector {
         flattens
             ? elements(path, next + 1, Style.FLATTENED)
             : elements(path, next, style == Style.BARE ? Style.AS_JSON : style);
-    if (flattens || style == Style.AS_JSON || matches > 1) {
+    escapes = escaped;
+    if (keepsBrackets || matches > 1) {
       out.append(']');
     } else if (matches == 1) {
       System.arraycopy(out.array(), bracket + 1, out.array(), bracket, out.length() - bracket - 1);

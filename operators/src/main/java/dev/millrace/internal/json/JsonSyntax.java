@@ -15,6 +15,13 @@ public record JsonSyntax(
   /** Spark's defaults. */
   public static final JsonSyntax DEFAULT = of(new Options("JSON", Map.of()));
 
+  /**
+   * Spark's for the functions without a schema: single quotes and raw control characters, but no
+   * NaN.
+   */
+  static final JsonSyntax SCHEMALESS =
+      new JsonSyntax(true, false, false, false, false, false, true);
+
   static JsonSyntax of(Options options) {
     return new JsonSyntax(
         options.bool("allowSingleQuotes", true),

@@ -11,10 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What generated code calls for json_tuple, and its scratch. */
 public final class JsonTuple {
-  private static final JsonSyntax SYNTAX =
-      new JsonSyntax(true, false, false, false, false, false, true);
 
-  private final JsonScanner scanner = new JsonScanner(SYNTAX);
+  private final JsonScanner scanner = new JsonScanner(JsonSyntax.SCHEMALESS);
+  private final BytesBuilder unescaped = new BytesBuilder();
   private final RowWriter fields = new RowWriter();
   private final BytesBuilder member = new BytesBuilder();
   private final BytesBuilder copied = new BytesBuilder();
@@ -63,7 +62,9 @@ public final class JsonTuple {
     if (token == JsonToken.STRING) {
       copied.clear().append(scanner.text());
     } else {
-      JsonCopier.copy(scanner, token, copied.clear());
+      JsonCopier.copy(scanner, token, unescaped.clear());
+      JsonStrings.escapeFrom(
+          Character.MIN_SUPPLEMENTARY_CODE_POINT, unescaped.view(), copied.clear());
     }
     for (int at = first; at >= 0; at = indexOf(member.view(), names, at + 1)) {
       fields.setBytes(at, copied.view());

@@ -13,6 +13,7 @@ import dev.millrace.internal.expr.CallSite;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Lambda;
 import dev.millrace.internal.expr.Literal;
+import dev.millrace.internal.function.Default;
 import dev.millrace.internal.function.ElementOrdering;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.function.Scratch;
@@ -23,7 +24,7 @@ import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.row.Value;
 import dev.millrace.internal.types.DataType;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that add, drop or reorder the elements of one array. */
@@ -174,16 +175,33 @@ public final class ArrayEditing {
   @SqlFunction(
       name = "shuffle",
       deterministic = false,
-      summary = "The elements of an array in a random order.",
+      summary =
+          "The elements of an array in a random order. A seed repeats the orders, but not Spark's.",
       example = "sort_array(shuffle(array(1, 2, 3)))",
       result = "[1, 2, 3]")
   @Sql("#0")
-  public static Row shuffle(@Sql("array<T>") Row array, @Scratch RowWriter out) {
+  public static Row shuffle(
+      @Sql("array<T>") Row array,
+      @Sql(value = "bigint", constant = true) @Default("NULL") @Nullable Value seed,
+      @Scratch Dice dice,
+      @Scratch RowWriter out) {
     out.start(0).addAll(array);
     for (int i = array.size() - 1; i > 0; i--) {
-      out.swap(i, ThreadLocalRandom.current().nextInt(i + 1));
+      out.swap(i, dice.random.nextInt(i + 1));
     }
     return out.finish();
+  }
+
+  /** Scratch that draws numbers from the seed of {@code shuffle}, if it has one. */
+  public static final class Dice {
+    private final SplittableRandom random;
+
+    public Dice(CallSite site) {
+      random =
+          site.constant(1) instanceof Long seed
+              ? new SplittableRandom(seed)
+              : new SplittableRandom();
+    }
   }
 
   @SqlFunction(

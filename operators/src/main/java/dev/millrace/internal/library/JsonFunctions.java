@@ -1,13 +1,17 @@
 package dev.millrace.internal.library;
 
+import static dev.millrace.internal.types.AtomicType.STRING;
+import static dev.millrace.internal.types.AtomicType.TIMESTAMP;
+
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.function.Sql;
 import dev.millrace.internal.function.SqlFunction;
 import dev.millrace.internal.function.TypeErrors;
 import dev.millrace.internal.json.JsonCalls;
-import dev.millrace.internal.json.JsonSchemas;
+import dev.millrace.internal.json.JsonInference;
 import dev.millrace.internal.types.AtomicType;
 import dev.millrace.internal.types.Carrier;
 import dev.millrace.internal.types.DataType;
@@ -40,10 +44,7 @@ public final class JsonFunctions {
           "INVALID_SCHEMA.NON_STRING_LITERAL",
           "The schema of `from_json` must be a constant string, such as 'id INT, name STRING'.");
     }
-    DataType type =
-        text.stripLeading().startsWith("{")
-            ? JsonSchemas.parse(text, sql::parseType)
-            : sql.parseType(text);
+    DataType type = sql.parseType(text);
     return sql.invoke(
         "from_json",
         JsonCalls.class,
@@ -77,6 +78,34 @@ public final class JsonFunctions {
         constantOptions(sql, "to_json", options));
   }
 
+  @SqlFunction(
+      name = "schema_of_json",
+      summary = "The type, in DDL, that fits a constant sample of JSON.",
+      example = "schema_of_json('{\"b\":[1.5],\"a\":1}')",
+      result = "STRUCT<a: BIGINT, b: ARRAY<DOUBLE>>")
+  public static Expr schemaOfJson(Expressions sql, @Sql(constant = true) Expr json) {
+    return schemaOfJson(sql, json, NO_OPTIONS);
+  }
+
+  @SqlFunction(name = "schema_of_json")
+  public static Expr schemaOfJson(Expressions sql, @Sql(constant = true) Expr json, Expr options) {
+    if (!(((Literal) json).value() instanceof String sample)) {
+      throw ((Literal) json).isNull()
+          ? new AnalysisException(
+              "DATATYPE_MISMATCH.UNEXPECTED_NULL",
+              "`schema_of_json` needs a sample of JSON, not NULL.")
+          : TypeErrors.unexpectedInput("schema_of_json", 0, "STRING", json);
+    }
+    JsonInference inference =
+        new JsonInference(
+            JsonCalls.options(
+                "schema_of_json", constantOptions(sql, "schema_of_json", options).value()),
+            sql.zone(),
+            text ->
+                !sql.fold(sql.tryCast(Literal.of(text, STRING), TIMESTAMP)).orElseThrow().isNull());
+    return Literal.of(inference.describe(sample), STRING);
+  }
+
   private static DataType container(String function, DataType type) {
     if (type.carrier() != Carrier.ROW) {
       throw new AnalysisException(
@@ -87,7 +116,7 @@ public final class JsonFunctions {
     return type;
   }
 
-  private static Expr constantOptions(Expressions sql, String function, Expr options) {
+  private static Literal constantOptions(Expressions sql, String function, Expr options) {
     String problem =
         "The options of `%s` must be a constant map of strings, such as map('timeZone', 'UTC')."
             .formatted(function);

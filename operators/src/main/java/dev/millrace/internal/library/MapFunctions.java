@@ -102,7 +102,7 @@ public final class MapFunctions {
     for (int i = 0; i < keys.size(); i++) {
       out.copy(out.add(), keys, i).copy(out.add(), values, i);
     }
-    return map.finish();
+    return map.finishVerbatim();
   }
 
   @SqlFunction(

@@ -4,6 +4,7 @@ import dev.millrace.errors.AnalysisException;
 import dev.millrace.errors.Place;
 import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.json.JsonSchemas;
 import dev.millrace.internal.sql.grammar.SparkSqlParser;
 import dev.millrace.internal.types.DataType;
 import dev.millrace.internal.types.StructType;
@@ -30,20 +31,27 @@ public final class SqlParser {
         .visit(text.parse(SparkSqlParser::wholeSelectItem).selectItem());
   }
 
-  /** A type such as {@code ARRAY<INT>}, or the struct of a list such as {@code a INT, b STRING}. */
-  public static DataType dataType(String ddl) {
+  /**
+   * A type such as {@code ARRAY<INT>}, the struct of a list such as {@code a INT, b STRING}, or a
+   * schema in JSON.
+   */
+  public static DataType dataType(String text) {
+    return JsonSchemas.parse(text, SqlParser::ddlType);
+  }
+
+  private static DataType ddlType(String ddl) {
     SqlText text = new SqlText(ddl);
     return new TypeReader(text).visit(text.parse(SparkSqlParser::wholeType).getChild(0));
   }
 
-  /** Columns, as {@code a INT, b STRING} or as {@code STRUCT<a: INT, b: STRING>}. */
+  /** Columns, as {@code a INT, b STRING}, as {@code STRUCT<a: INT, b: STRING>} or in JSON. */
   public static StructType schema(String ddl) {
     if (dataType(ddl) instanceof StructType columns) {
       return columns;
     }
     throw new AnalysisException(
             "INVALID_SCHEMA.NON_STRUCT_TYPE",
-            "A schema lists names and types, such as `id BIGINT, name STRING`.")
+            "A schema lists names and types, such as `id BIGINT, name STRING`, or is the JSON Schema of an object with `properties`.")
         .at(new Place.InText(ddl, 0, ddl.length()));
   }
 }

@@ -74,6 +74,26 @@ record Element(SourceText source, Variables variables, String name, Node key, No
     }
   }
 
+  /** As {@link #parse}, where a value in braces is also handed over, as it is written. */
+  <T> T parseTextOrJson(Function<String, T> parser) {
+    int start = source.offset(value.getStartMark());
+    if (!(value instanceof MappingNode) || !source.text().startsWith("{", start)) {
+      return parse(parser);
+    }
+    try {
+      return parser.apply(source.text().substring(start, source.offset(value.getEndMark())));
+    } catch (AnalysisException e) {
+      if (e.getPlace().orElse(null) instanceof Place.InText place) {
+        throw source.error(
+            start + place.start(),
+            start + place.start() + place.length(),
+            e.getErrorClass(),
+            e.getDetail());
+      }
+      throw errorAtValue(e.getErrorClass(), e.getDetail());
+    }
+  }
+
   /** The error at its place in this value's text, if that is the text which it speaks of. */
   Optional<PipelineFileException> placeInText(AnalysisException e) {
     if (!(e.getPlace().orElse(null) instanceof Place.InText place)

@@ -77,7 +77,7 @@ public final class PipelineFile {
             .name(element.name())
             .format(source.required("format").text())
             .options(values(options));
-    source.optional("schema").ifPresent(schema -> schema.parse(reader::schema));
+    source.optional("schema").ifPresent(schema -> schema.parseTextOrJson(reader::schema));
     DataFrame rows = new Declaration(element, options, List.of()).check(reader::load);
     source
         .optional("watermark")

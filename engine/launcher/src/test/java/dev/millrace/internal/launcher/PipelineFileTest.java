@@ -71,6 +71,22 @@ class PipelineFileTest {
   }
 
   @Test
+  void aSchemaMayBeBareJson() throws IOException {
+    String pipeline =
+        PIPELINE
+            .replace("format: kafka", "format: json")
+            .replaceFirst(
+                "options: .*",
+                "schema: {\"properties\": {\"key\": {\"type\": \"string\"}}}\n    options: {path: '"
+                    + folder.toString().replace("\\", "/")
+                    + "'}");
+
+    assertThat(explain(pipeline).out()).contains("Flow counts");
+    assertThat(explain(pipeline.replace("string", "text")).err())
+        .contains("p.yaml:6:45:", "#/properties/key/type");
+  }
+
+  @Test
   void filesAsEditorsSaveThemMeanTheSame() throws IOException {
     String clean = explain(PIPELINE).out();
     Path utf16 = Files.writeString(folder.resolve("wide.yaml"), PIPELINE, StandardCharsets.UTF_16);
