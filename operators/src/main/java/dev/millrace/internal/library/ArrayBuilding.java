@@ -67,13 +67,8 @@ public final class ArrayBuilding {
     return out.finish();
   }
 
-  @SqlFunction(
-      name = "concat",
-      summary = "The elements of several arrays in one.",
-      example = "concat(array(1), array(2, 3))",
-      result = "[1, 2, 3]")
-  public static Expr concat(
-      Expressions sql, @Sql(value = "array<any>", atLeast = 1) List<Expr> arrays) {
+  /** The array form of {@link StringJoins#concat}. */
+  static Expr concat(Expressions sql, List<Expr> arrays) {
     List<Expr> unified = sql.unify("concat", arrays);
     return sql.invoke("concat", ArrayBuilding.class, "concat", unified.get(0).type(), unified);
   }

@@ -67,13 +67,16 @@ public final class FormatFunctions {
       throw TypeErrors.unexpectedInput("format_number", 0, "a number", number);
     }
     boolean pattern = format.type() == AtomicType.STRING;
+    if (!pattern && format.type() != AtomicType.INT && format.type() != AtomicType.VOID) {
+      throw TypeErrors.unexpectedInput("format_number", 1, "INT or STRING", format);
+    }
     return sql.invoke(
         "format_number",
         FormatFunctions.class,
         pattern ? "inPattern" : "withPlaces",
         AtomicType.STRING,
         number,
-        pattern ? format : sql.coerce("format_number", 1, format, AtomicType.INT));
+        format);
   }
 
   public static Bytes inPattern(Value number, @Prepared GroupedNumbers format) {

@@ -3,6 +3,7 @@ package dev.millrace.internal.library;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.collection.MapBuilder;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.function.Default;
@@ -15,16 +16,11 @@ import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.strings.LikePattern;
 import dev.millrace.internal.strings.Regex;
-import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.types.AtomicType;
-import dev.millrace.internal.types.DataType;
-import dev.millrace.internal.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** LIKE, and the functions of regular expressions. */
 public final class PatternFunctions {
-  private static final DataType ENTRIES =
-      new ArrayType(StructType.EMPTY.add("key", AtomicType.STRING).add("value", AtomicType.STRING));
 
   private PatternFunctions() {}
 
@@ -198,35 +194,24 @@ public final class PatternFunctions {
           "A map from text that two regular expressions, by default a comma and a colon, split into entries and then keys and values.",
       example = "str_to_map('a=1&b', '&', '=')",
       result = "{a -> 1, b -> null}")
-  public static Expr stringToMap(
-      Expressions sql,
-      @Sql("string") Expr text,
-      @Sql("string") @Default(",") Expr betweenEntries,
-      @Sql("string") @Default(":") Expr afterKey) {
-    return sql.call(
-        "map_from_entries",
-        sql.invoke(
-            "str_to_map",
-            PatternFunctions.class,
-            "entries",
-            ENTRIES,
-            sql.call("split", text, betweenEntries),
-            afterKey));
-  }
-
-  public static Row entries(
-      Row texts,
-      @Prepared Regex afterKey,
+  @Sql("map<string,string>")
+  public static Row stringToMap(
+      Bytes text,
+      @Default(",") @Prepared Regex betweenEntries,
+      @Default(":") @Prepared Regex afterKey,
       @Scratch Bytes view,
+      @Scratch RowWriter entries,
       @Scratch RowWriter entry,
-      @Scratch RowWriter out) {
-    out.start(texts.size());
+      @Scratch MapBuilder map) {
+    Row texts = split(text, betweenEntries, -1, entries);
+    RowWriter out = map.start();
     for (int i = 0; i < texts.size(); i++) {
-      if (afterKey.split(texts.getBytes(i, view), 2, entry).size() == 1) {
-        entry.add();
+      Row keyAndValue = split(texts.getBytes(i, view), afterKey, 2, entry);
+      out.addAll(keyAndValue);
+      if (keyAndValue.size() == 1) {
+        out.add();
       }
-      out.setRow(i, entry.finish());
     }
-    return out.finish();
+    return map.finish();
   }
 }

@@ -15,6 +15,8 @@ import dev.millrace.internal.strings.LetterCase;
 import dev.millrace.internal.strings.Search;
 import dev.millrace.internal.text.Utf8;
 import dev.millrace.internal.types.AtomicType;
+import dev.millrace.internal.types.DataType;
+import java.util.List;
 
 /** Strings with their characters changed. */
 public final class StringEdits {
@@ -125,12 +127,16 @@ public final class StringEdits {
   public static Expr mask(
       Expressions sql,
       Expr text,
-      @Sql(value = "string", constant = true) @Default("X") Expr upper,
-      @Sql(value = "string", constant = true) @Default("x") Expr lower,
-      @Sql(value = "string", constant = true) @Default("n") Expr digit,
-      @Sql(value = "string", constant = true) @Default("NULL") Expr other) {
-    if (text.type() != AtomicType.STRING && text.type() != AtomicType.VOID) {
-      throw TypeErrors.unexpectedInput("mask", 0, "STRING", text);
+      @Sql(value = "any", constant = true) @Default("X") Expr upper,
+      @Sql(value = "any", constant = true) @Default("x") Expr lower,
+      @Sql(value = "any", constant = true) @Default("n") Expr digit,
+      @Sql(value = "any", constant = true) @Default("NULL") Expr other) {
+    List<Expr> arguments = List.of(text, upper, lower, digit, other);
+    for (int i = 0; i < arguments.size(); i++) {
+      DataType type = arguments.get(i).type();
+      if (type != AtomicType.STRING && type != AtomicType.VOID) {
+        throw TypeErrors.unexpectedInput("mask", i, "STRING", arguments.get(i));
+      }
     }
     return sql.invoke(
         "mask",

@@ -11,12 +11,15 @@ import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.function.Scratch;
 import dev.millrace.internal.function.Sql;
 import dev.millrace.internal.function.SqlFunction;
+import dev.millrace.internal.function.TypeErrors;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.Value;
 import dev.millrace.internal.text.Utf8;
+import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.types.AtomicType;
 import dev.millrace.internal.types.DataType;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +34,23 @@ public final class StringJoins {
       summary = "Joins strings, binaries or arrays; also written `a || b`. NULL if any is NULL.",
       example = "concat('mill', 'race')",
       result = "millrace")
-  public static Expr concat(Expressions sql, @Sql("string|binary") List<Expr> parts) {
-    return sql.invoke("concat", StringJoins.class, "join", binaryOrString(parts), parts);
+  public static Expr concat(Expressions sql, List<Expr> values) {
+    long arrays = values.stream().filter(value -> value.type() instanceof ArrayType).count();
+    if (arrays > 0) {
+      if (arrays < values.size()) {
+        throw TypeErrors.differentTypes("concat", values.stream().map(Expr::type).toList());
+      }
+      return ArrayBuilding.concat(sql, values);
+    }
+    DataType type = binaryOrString(values);
+    return sql.invoke(
+        "concat",
+        StringJoins.class,
+        "join",
+        type,
+        IntStream.range(0, values.size())
+            .mapToObj(i -> sql.coerce("concat", i, values.get(i), type))
+            .toList());
   }
 
   public static Bytes join(Bytes[] parts, @Scratch BytesBuilder out) {
@@ -169,16 +187,16 @@ public final class StringJoins {
       @Scratch Bytes view,
       @Scratch BytesBuilder out) {
     boolean binary = site.type() == AtomicType.BINARY;
-    long missing = (long) length - (binary ? value.length() : Utf8.count(value));
+    long missing = (long) length - size(value, binary);
     if (missing <= 0 || padding.length() == 0) {
-      return prefix(value, length, binary, view);
+      return part(value, 1, length, binary, view);
     }
-    int unit = binary ? padding.length() : Utf8.count(padding);
+    int unit = size(padding, binary);
     if (!onLeft) {
       out.append(value);
     }
     repeat(padding, (int) (missing / unit), out);
-    out.append(prefix(padding, (int) (missing % unit), binary, view));
+    out.append(part(padding, 1, (int) (missing % unit), binary, view));
     return onLeft ? out.append(value).view() : out.view();
   }
 
@@ -188,39 +206,52 @@ public final class StringJoins {
           "Writes a replacement over a string or binary from a position, in place of its own length or the given one.",
       example = "overlay('millrace' PLACING 'pond' FROM 5)",
       result = "millpond")
-  public static Bytes overlay(
-      Bytes text,
+  public static Expr overlay(
+      Expressions sql,
+      @Sql("string|binary") Expr value,
+      @Sql("string|binary") Expr replacement,
+      @Sql("int") Expr position,
+      @Sql("int") @Default("-1") Expr length) {
+    if (!value.type().equals(replacement.type())) {
+      throw TypeErrors.differentTypes("overlay", List.of(value.type(), replacement.type()));
+    }
+    return sql.invoke(
+        "overlay",
+        StringJoins.class,
+        "overwrite",
+        value.type(),
+        value,
+        replacement,
+        position,
+        length);
+  }
+
+  public static Bytes overwrite(
+      Bytes value,
       Bytes replacement,
       int position,
-      @Default("-1") int length,
+      int length,
+      CallSite site,
       @Scratch Bytes view,
       @Scratch BytesBuilder out) {
-    int replaced = length >= 0 ? length : Utf8.count(replacement);
-    out.append(prefix(text, position - 1, false, view)).append(replacement);
-    return out.append(Substrings.substring(text, position + replaced, Integer.MAX_VALUE, view))
-        .view();
+    boolean binary = site.type() == AtomicType.BINARY;
+    int resumeAt =
+        (int)
+            Math.min(
+                Integer.MAX_VALUE,
+                (long) position + (length >= 0 ? length : size(replacement, binary)));
+    out.append(part(value, 1, Math.max(1, position) - 1, binary, view)).append(replacement);
+    return out.append(part(value, resumeAt, Integer.MAX_VALUE, binary, view)).view();
   }
 
-  @SqlFunction(name = "overlay")
-  @Sql("binary")
-  public static Bytes binaryOverlay(
-      @Sql("binary") Bytes binary,
-      @Sql("binary") Bytes replacement,
-      int position,
-      @Default("-1") int length,
-      @Scratch Bytes view,
-      @Scratch BytesBuilder out) {
-    int replaced = length >= 0 ? length : replacement.length();
-    out.append(prefix(binary, position - 1, true, view)).append(replacement);
-    return out.append(
-            Substrings.binarySubstring(binary, position + replaced, Integer.MAX_VALUE, view))
-        .view();
+  private static int size(Bytes value, boolean binary) {
+    return binary ? value.length() : Utf8.count(value);
   }
 
-  private static Bytes prefix(Bytes value, int length, boolean binary, Bytes view) {
+  private static Bytes part(Bytes value, int position, int length, boolean binary, Bytes view) {
     return binary
-        ? Substrings.binarySubstring(value, 1, length, view)
-        : Substrings.substring(value, 1, length, view);
+        ? Substrings.binarySubstring(value, position, length, view)
+        : Substrings.substring(value, position, length, view);
   }
 
   private static Expr padded(Expressions sql, String name, Expr value, Expr length, Expr padding) {

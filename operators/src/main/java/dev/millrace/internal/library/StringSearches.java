@@ -67,7 +67,7 @@ public final class StringSearches {
           "`instr` cannot find occurrence %d. Count from 1.".formatted(occurrence));
     }
     if (start == 0 || part.length() == 0) {
-      return start == 0 ? 0 : 1;
+      return part.length() == 0 ? 1 : 0;
     }
     int skipped = start > 0 ? start - 1 : Utf8.count(text) + start;
     if (skipped < 0) {
@@ -99,9 +99,10 @@ public final class StringSearches {
     if (start == null) {
       return out.setInt(0);
     }
-    return part == null || text == null
-        ? null
-        : out.setInt(instr(text, part, Math.max(0, start.getInt()), 1));
+    if (part == null || text == null) {
+      return null;
+    }
+    return out.setInt(start.getInt() < 1 ? 0 : instr(text, part, start.getInt(), 1));
   }
 
   @SqlFunction(

@@ -7,7 +7,7 @@ import dev.millrace.internal.text.Utf8;
 
 /** The text that a regular expression runs over, in a reused buffer that counts its reads. */
 final class Subject implements CharSequence {
-  private static final long BASE_READS = 500_000_000;
+  private static final long BASE_READS = 100_000_000;
   private static final long READS_PER_CHARACTER = 100;
 
   private final String pattern;

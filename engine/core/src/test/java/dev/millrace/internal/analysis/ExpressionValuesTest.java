@@ -29,7 +29,7 @@ class ExpressionValuesTest {
   private static final String ZONE = "zone ";
 
   @ParameterizedTest
-  @ValueSource(strings = {"casts", "arithmetic", "json", "differences"})
+  @ValueSource(strings = {"casts", "strings", "arithmetic", "json", "differences"})
   void givesTheRecordedAnswers(String topic) throws IOException {
     List<String> lines = lines(topic);
     List<String> disagreements = new ArrayList<>();
