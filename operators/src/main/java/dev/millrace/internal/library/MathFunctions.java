@@ -98,6 +98,8 @@ public final class MathFunctions {
       example = "power(2, 10)",
       result = "1024.0")
   public static double power(double base, double exponent) {
+    // Java 17's StrictMath allocates here for most exponents, but Math.pow may differ in the last
+    // digit.
     return StrictMath.pow(base, exponent);
   }
 

@@ -14,7 +14,7 @@ import dev.millrace.internal.text.NumberPrinter;
  */
 record OffsetStyle(
     String prefix, String zero, int hourDigits, boolean colons, int minParts, int maxParts) {
-  static final OffsetStyle ISO = ofLetters(3, "Z");
+  static final OffsetStyle ISO = ofLetters(5, "Z");
   static final int INVALID = Integer.MIN_VALUE;
   private static final int MAX_SECONDS = 18 * 3600;
 

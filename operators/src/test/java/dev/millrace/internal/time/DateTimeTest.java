@@ -89,7 +89,7 @@ class DateTimeTest {
             .appendFraction(ChronoField.NANO_OF_SECOND, 0, 6, true)
             .toFormatter(Locale.US);
     DateTimeFormatter asJson =
-        DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXXX", Locale.US);
+        DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSXXXXX", Locale.US);
     for (int i = 0; i < CASES; i++) {
       ZonedDateTime moment = nextMoment();
       Zone zone = Zone.of(moment.getZone());
