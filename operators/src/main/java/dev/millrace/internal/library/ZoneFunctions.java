@@ -14,6 +14,7 @@ import dev.millrace.internal.function.SqlFunction;
 import dev.millrace.internal.time.Zone;
 import dev.millrace.internal.time.ZoneCache;
 import dev.millrace.internal.types.AtomicType;
+import java.time.ZoneOffset;
 
 /**
  * Conversions between time zones. A time in a gap moves later; one that occurs twice is the
@@ -56,7 +57,8 @@ public final class ZoneFunctions {
       example = "current_timezone()",
       result = "UTC")
   public static Expr currentTimezone(Expressions sql) {
-    return Literal.of(sql.zone().getId(), AtomicType.STRING);
+    return Literal.of(
+        sql.zone().equals(ZoneOffset.UTC) ? "UTC" : sql.zone().getId(), AtomicType.STRING);
   }
 
   @SqlFunction(
