@@ -118,6 +118,33 @@ public final class Column {
     return call("%", this, other);
   }
 
+  /** SQL's LIKE: {@code %} stands for any text and {@code _} for one character. */
+  public Column like(String pattern) {
+    return call("like", this, pattern);
+  }
+
+  /** Whether the Java regular expression matches anywhere. */
+  public Column rlike(String regex) {
+    return call("rlike", this, regex);
+  }
+
+  public Column contains(Object text) {
+    return call("contains", this, text);
+  }
+
+  public Column startsWith(Object text) {
+    return call("startswith", this, text);
+  }
+
+  public Column endsWith(Object text) {
+    return call("endswith", this, text);
+  }
+
+  /** The position counts from 1. */
+  public Column substr(int position, int length) {
+    return call("substr", this, position, length);
+  }
+
   /** A field of a struct. */
   public Column getField(String name) {
     return new Column(new Expression.Field(operand(), name, null));

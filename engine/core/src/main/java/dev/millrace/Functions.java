@@ -1,15 +1,23 @@
 package dev.millrace;
 
+import static dev.millrace.internal.types.AtomicType.STRING;
+
 import dev.millrace.internal.api.ColumnNames;
 import dev.millrace.internal.api.JavaLiterals;
 import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.sql.SqlParser;
+import dev.millrace.internal.types.MapType;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes {@link Column}s, under the names that Spark uses. {@link #expr} reaches every function. */
 public final class Functions {
+  private static final AtomicLong LAMBDAS = new AtomicLong();
+
   private Functions() {}
 
   /** A column by name, such as {@code amount}, {@code payment.amount} or {@code payment.*}. */
@@ -64,6 +72,15 @@ public final class Functions {
     return Column.call("from_json", json, schema);
   }
 
+  /** Takes Spark's JSON options, such as {@code mode}. */
+  public static Column from_json(Column json, String schema, Map<String, String> options) {
+    return Column.call("from_json", json, schema, options(options));
+  }
+
+  public static Column to_json(Column value, Map<String, String> options) {
+    return Column.call("to_json", value, options(options));
+  }
+
   public static Column to_json(Column value) {
     return Column.call("to_json", value);
   }
@@ -104,6 +121,396 @@ public final class Functions {
   /** One STRING column for each named member of a JSON object. */
   public static Column json_tuple(Column json, String... members) {
     return Column.call("json_tuple", Stream.concat(Stream.of(json), Stream.of(members)).toArray());
+  }
+
+  public static Column upper(Column text) {
+    return Column.call("upper", text);
+  }
+
+  public static Column lower(Column text) {
+    return Column.call("lower", text);
+  }
+
+  public static Column length(Column text) {
+    return Column.call("length", text);
+  }
+
+  public static Column trim(Column text) {
+    return Column.call("trim", text);
+  }
+
+  public static Column ltrim(Column text) {
+    return Column.call("ltrim", text);
+  }
+
+  public static Column rtrim(Column text) {
+    return Column.call("rtrim", text);
+  }
+
+  public static Column initcap(Column text) {
+    return Column.call("initcap", text);
+  }
+
+  public static Column concat(Column... values) {
+    return call_function("concat", values);
+  }
+
+  public static Column concat_ws(String separator, Column... values) {
+    return call_function(
+        "concat_ws",
+        Stream.concat(Stream.of(lit(separator)), Stream.of(values)).toArray(Column[]::new));
+  }
+
+  public static Column substring(Column text, int position, int length) {
+    return Column.call("substring", text, position, length);
+  }
+
+  public static Column substring_index(Column text, String delimiter, int count) {
+    return Column.call("substring_index", text, delimiter, count);
+  }
+
+  public static Column split(Column text, String regex) {
+    return Column.call("split", text, regex);
+  }
+
+  public static Column replace(Column text, Column search, Column replacement) {
+    return Column.call("replace", text, search, replacement);
+  }
+
+  public static Column lpad(Column text, int length, String pad) {
+    return Column.call("lpad", text, length, pad);
+  }
+
+  public static Column rpad(Column text, int length, String pad) {
+    return Column.call("rpad", text, length, pad);
+  }
+
+  public static Column instr(Column text, String search) {
+    return Column.call("instr", text, search);
+  }
+
+  public static Column regexp_extract(Column text, String regex, int group) {
+    return Column.call("regexp_extract", text, regex, group);
+  }
+
+  public static Column regexp_replace(Column text, String regex, String replacement) {
+    return Column.call("regexp_replace", text, regex, replacement);
+  }
+
+  public static Column levenshtein(Column left, Column right) {
+    return Column.call("levenshtein", left, right);
+  }
+
+  public static Column base64(Column bytes) {
+    return Column.call("base64", bytes);
+  }
+
+  public static Column unbase64(Column text) {
+    return Column.call("unbase64", text);
+  }
+
+  public static Column md5(Column bytes) {
+    return Column.call("md5", bytes);
+  }
+
+  public static Column sha1(Column bytes) {
+    return Column.call("sha1", bytes);
+  }
+
+  public static Column sha2(Column bytes, int bits) {
+    return Column.call("sha2", bytes, bits);
+  }
+
+  public static Column hash(Column... values) {
+    return call_function("hash", values);
+  }
+
+  public static Column xxhash64(Column... values) {
+    return call_function("xxhash64", values);
+  }
+
+  public static Column abs(Column value) {
+    return Column.call("abs", value);
+  }
+
+  public static Column ceil(Column value) {
+    return Column.call("ceil", value);
+  }
+
+  public static Column floor(Column value) {
+    return Column.call("floor", value);
+  }
+
+  public static Column round(Column value) {
+    return Column.call("round", value);
+  }
+
+  public static Column round(Column value, int scale) {
+    return Column.call("round", value, scale);
+  }
+
+  public static Column sqrt(Column value) {
+    return Column.call("sqrt", value);
+  }
+
+  public static Column exp(Column value) {
+    return Column.call("exp", value);
+  }
+
+  public static Column log(Column value) {
+    return Column.call("log", value);
+  }
+
+  public static Column log10(Column value) {
+    return Column.call("log10", value);
+  }
+
+  public static Column pow(Column base, Object exponent) {
+    return Column.call("pow", base, exponent);
+  }
+
+  public static Column sin(Column radians) {
+    return Column.call("sin", radians);
+  }
+
+  public static Column cos(Column radians) {
+    return Column.call("cos", radians);
+  }
+
+  public static Column asin(Column value) {
+    return Column.call("asin", value);
+  }
+
+  public static Column acos(Column value) {
+    return Column.call("acos", value);
+  }
+
+  public static Column atan2(Column y, Column x) {
+    return Column.call("atan2", y, x);
+  }
+
+  public static Column radians(Column degrees) {
+    return Column.call("radians", degrees);
+  }
+
+  public static Column degrees(Column radians) {
+    return Column.call("degrees", radians);
+  }
+
+  public static Column pmod(Column dividend, Column divisor) {
+    return Column.call("pmod", dividend, divisor);
+  }
+
+  public static Column greatest(Column... values) {
+    return call_function("greatest", values);
+  }
+
+  public static Column least(Column... values) {
+    return call_function("least", values);
+  }
+
+  public static Column isnan(Column value) {
+    return Column.call("isnan", value);
+  }
+
+  public static Column nullif(Column value, Column other) {
+    return Column.call("nullif", value, other);
+  }
+
+  public static Column current_timestamp() {
+    return Column.call("current_timestamp");
+  }
+
+  public static Column current_date() {
+    return Column.call("current_date");
+  }
+
+  public static Column to_date(Column text) {
+    return Column.call("to_date", text);
+  }
+
+  public static Column to_date(Column text, String pattern) {
+    return Column.call("to_date", text, pattern);
+  }
+
+  public static Column to_timestamp(Column text) {
+    return Column.call("to_timestamp", text);
+  }
+
+  public static Column to_timestamp(Column text, String pattern) {
+    return Column.call("to_timestamp", text, pattern);
+  }
+
+  public static Column date_format(Column time, String pattern) {
+    return Column.call("date_format", time, pattern);
+  }
+
+  public static Column date_trunc(String unit, Column time) {
+    return Column.call("date_trunc", unit, time);
+  }
+
+  public static Column date_add(Column date, int days) {
+    return Column.call("date_add", date, days);
+  }
+
+  public static Column date_sub(Column date, int days) {
+    return Column.call("date_sub", date, days);
+  }
+
+  public static Column datediff(Column end, Column start) {
+    return Column.call("datediff", end, start);
+  }
+
+  public static Column year(Column date) {
+    return Column.call("year", date);
+  }
+
+  public static Column month(Column date) {
+    return Column.call("month", date);
+  }
+
+  public static Column dayofmonth(Column date) {
+    return Column.call("dayofmonth", date);
+  }
+
+  public static Column dayofweek(Column date) {
+    return Column.call("dayofweek", date);
+  }
+
+  public static Column hour(Column time) {
+    return Column.call("hour", time);
+  }
+
+  public static Column minute(Column time) {
+    return Column.call("minute", time);
+  }
+
+  public static Column second(Column time) {
+    return Column.call("second", time);
+  }
+
+  public static Column unix_timestamp(Column time) {
+    return Column.call("unix_timestamp", time);
+  }
+
+  public static Column unix_millis(Column time) {
+    return Column.call("unix_millis", time);
+  }
+
+  public static Column unix_micros(Column time) {
+    return Column.call("unix_micros", time);
+  }
+
+  public static Column from_unixtime(Column seconds) {
+    return Column.call("from_unixtime", seconds);
+  }
+
+  public static Column timestamp_seconds(Column seconds) {
+    return Column.call("timestamp_seconds", seconds);
+  }
+
+  public static Column timestamp_millis(Column millis) {
+    return Column.call("timestamp_millis", millis);
+  }
+
+  public static Column timestamp_micros(Column micros) {
+    return Column.call("timestamp_micros", micros);
+  }
+
+  public static Column from_utc_timestamp(Column time, String zone) {
+    return Column.call("from_utc_timestamp", time, zone);
+  }
+
+  public static Column to_utc_timestamp(Column time, String zone) {
+    return Column.call("to_utc_timestamp", time, zone);
+  }
+
+  public static Column array(Column... elements) {
+    return call_function("array", elements);
+  }
+
+  public static Column map(Column... keysAndValues) {
+    return call_function("map", keysAndValues);
+  }
+
+  public static Column size(Column collection) {
+    return Column.call("size", collection);
+  }
+
+  public static Column array_contains(Column array, Object value) {
+    return Column.call("array_contains", array, value);
+  }
+
+  public static Column array_distinct(Column array) {
+    return Column.call("array_distinct", array);
+  }
+
+  public static Column array_join(Column array, String separator) {
+    return Column.call("array_join", array, separator);
+  }
+
+  public static Column sort_array(Column array) {
+    return Column.call("sort_array", array);
+  }
+
+  public static Column element_at(Column collection, Object indexOrKey) {
+    return Column.call("element_at", collection, indexOrKey);
+  }
+
+  public static Column try_element_at(Column collection, Object indexOrKey) {
+    return Column.call("try_element_at", collection, indexOrKey);
+  }
+
+  public static Column map_keys(Column map) {
+    return Column.call("map_keys", map);
+  }
+
+  public static Column map_values(Column map) {
+    return Column.call("map_values", map);
+  }
+
+  public static Column get_json_object(Column json, String path) {
+    return Column.call("get_json_object", json, path);
+  }
+
+  public static Column from_csv(Column csv, String schema) {
+    return Column.call("from_csv", csv, schema);
+  }
+
+  public static Column to_csv(Column struct) {
+    return Column.call("to_csv", struct);
+  }
+
+  public static Column from_csv(Column csv, String schema, Map<String, String> options) {
+    return Column.call("from_csv", csv, schema, options(options));
+  }
+
+  public static Column to_csv(Column struct, Map<String, String> options) {
+    return Column.call("to_csv", struct, options(options));
+  }
+
+  /** The function gets a column that stands for an element. */
+  public static Column transform(Column array, UnaryOperator<Column> function) {
+    return Column.call("transform", array, lambda(function));
+  }
+
+  public static Column filter(Column array, UnaryOperator<Column> condition) {
+    return Column.call("filter", array, lambda(condition));
+  }
+
+  public static Column exists(Column array, UnaryOperator<Column> condition) {
+    return Column.call("exists", array, lambda(condition));
+  }
+
+  private static Column lambda(UnaryOperator<Column> body) {
+    // Unique, so that a nested lambda can still see the parameter of the outer one.
+    String parameter = "x_" + LAMBDAS.incrementAndGet();
+    return new Column(
+        new Expression.Lambda(List.of(parameter), body.apply(col(parameter)).operand(), null));
+  }
+
+  private static Column options(Map<String, String> options) {
+    return new Column(Expression.Constant.of(options, new MapType(STRING, STRING)));
   }
 
   /** The rows in which the value is not NULL; {@code col("*")} counts all. */
