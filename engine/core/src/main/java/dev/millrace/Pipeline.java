@@ -131,13 +131,17 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /** Starts every flow, or none, and returns once their starting points are checkpointed. */
-  public synchronized Pipeline start() {
-    requireNotStarted();
-    List<FlowPlan> plans = plans();
-    Session.warn(warnings());
+  public Pipeline start() {
+    List<FlowPlan> plans;
     RunningFlows starting = new RunningFlows();
-    session.addListener(starting.watcher());
-    running = starting;
+    // Not held while the flows start, since their listeners may call this pipeline.
+    synchronized (this) {
+      requireNotStarted();
+      plans = plans();
+      Session.warn(warnings());
+      session.addListener(starting.watcher());
+      running = starting;
+    }
     starting.start(plans, session.listeners());
     return this;
   }
@@ -170,7 +174,10 @@ public final class Pipeline implements AutoCloseable {
     return started.awaitTermination(timeoutMs);
   }
 
-  /** Takes a last checkpoint of each flow, and waits for their threads to end. */
+  /**
+   * Takes a last checkpoint of each flow, and waits for their threads to end, unless a listener is
+   * the caller.
+   */
   public void stop() {
     flows().forEach(StreamingQuery::stop);
   }

@@ -3,6 +3,7 @@ package dev.millrace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.millrace.errors.MillraceException;
 import dev.millrace.streaming.StreamingQuery;
 import dev.millrace.streaming.StreamingQueryListener;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class PipelineTest {
@@ -61,6 +63,55 @@ class PipelineTest {
       assertThatThrownBy(pipeline::awaitTermination)
           .hasMessageContainingAll("`bad`", "CAST_INVALID_INPUT");
       assertThat(pipeline.flows()).noneMatch(StreamingQuery::isActive);
+    }
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void listenersMayAskAndStopTheirPipeline() throws Exception {
+    Pipeline pipeline = Pipeline.builder("heard").build();
+    DataFrame rows = input(pipeline);
+    pipeline.updateFlow("first", "out", rows);
+    pipeline.updateFlow("second", "out", rows);
+    List<Integer> flowCounts = new CopyOnWriteArrayList<>();
+    pipeline.addListener(
+        new StreamingQueryListener() {
+          @Override
+          public void onQueryStarted(QueryStartedEvent event) {
+            pipeline.explain();
+            flowCounts.add(pipeline.flows().size());
+            pipeline.stop();
+          }
+
+          @Override
+          public void onQueryTerminated(QueryTerminatedEvent event) {
+            pipeline.stop();
+          }
+        });
+
+    pipeline.start().awaitTermination();
+
+    assertThat(flowCounts).containsExactly(2, 2);
+  }
+
+  @Test
+  void noFlowWritesWhenALaterOneCannotStart() throws Exception {
+    try (Pipeline holder = Pipeline.builder("holder").storage(storage).build();
+        Pipeline refused = Pipeline.builder("refused").storage(storage).build();
+        Pipeline next = Pipeline.builder("next").storage(storage).continuous(false).build()) {
+      holder.updateFlow("taken", "out", input(holder).filter("false"));
+      holder.start();
+      memory.source.add("a");
+      DataFrame rows = input(refused);
+      refused.updateFlow("free", "out", rows);
+      refused.updateFlow("taken", "out", rows);
+
+      assertThatThrownBy(refused::start).isInstanceOf(MillraceException.class);
+      assertThat(memory.rows()).isEmpty();
+
+      next.updateFlow("free", "out", input(next));
+      next.start().awaitTermination();
+      assertThat(memory.rows()).containsExactly("[a]");
     }
   }
 

@@ -2,6 +2,7 @@ package dev.millrace.internal.state;
 
 import dev.millrace.internal.state.SmallMap.Field;
 import java.util.concurrent.atomic.AtomicBoolean;
+import net.openhft.chronicle.core.shutdown.PriorityHook;
 
 /** A JVM's first Chronicle Map takes over a second. This pays that while the caches still fill. */
 public final class ChronicleWarmUp {
@@ -12,6 +13,9 @@ public final class ChronicleWarmUp {
   /** Returns at once. Call it from a thread that is not pinned, as the new one inherits that. */
   public static void start() {
     if (STARTED.compareAndSet(false, true)) {
+      // Chronicle's classes register a shutdown hook as they load, which fails once the JVM is
+      // exiting. With the hook in place, a flow can still be stopped from the user's own hook.
+      PriorityHook.add(0, () -> {});
       Thread thread = new Thread(ChronicleWarmUp::useOneMap, "millrace-state-warm-up");
       thread.setDaemon(true);
       thread.start();

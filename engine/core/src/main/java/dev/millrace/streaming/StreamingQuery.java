@@ -47,6 +47,9 @@ public interface StreamingQuery {
    */
   void processAllAvailable() throws InterruptedException;
 
-  /** Takes a last checkpoint and waits for the flow's threads to end. Does nothing once ended. */
+  /**
+   * Takes a last checkpoint and waits for the flow's threads to end, unless a listener is the
+   * caller. Does nothing once ended.
+   */
   void stop();
 }

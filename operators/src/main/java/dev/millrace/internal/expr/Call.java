@@ -7,10 +7,40 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** A call of a function's method, with arguments of the types that it takes. */
-public record Call(String name, Kernel kernel, List<Expr> arguments, DataType type, ZoneId zone)
-    implements Expr {
-  public Call {
-    arguments = List.copyOf(arguments);
+public final class Call extends Composite {
+  private final String name;
+  private final Kernel kernel;
+  private final List<Expr> arguments;
+  private final DataType type;
+  private final ZoneId zone;
+
+  public Call(String name, Kernel kernel, List<Expr> arguments, DataType type, ZoneId zone) {
+    this.name = name;
+    this.kernel = kernel;
+    this.arguments = List.copyOf(arguments);
+    this.type = type;
+    this.zone = zone;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Kernel kernel() {
+    return kernel;
+  }
+
+  public List<Expr> arguments() {
+    return arguments;
+  }
+
+  @Override
+  public DataType type() {
+    return type;
+  }
+
+  public ZoneId zone() {
+    return zone;
   }
 
   public CallSite site(FunctionContext context) {
@@ -38,7 +68,12 @@ public record Call(String name, Kernel kernel, List<Expr> arguments, DataType ty
   }
 
   @Override
-  public String toString() {
+  List<Object> attributes() {
+    return List.of(name, kernel, type, zone);
+  }
+
+  @Override
+  String spell() {
     if (name.equals("[]")) {
       return arguments.get(0) + "[" + arguments.get(1) + "]";
     }

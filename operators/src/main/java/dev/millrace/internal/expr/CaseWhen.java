@@ -7,7 +7,29 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The value of the first branch whose condition is true. All values have one type. */
-public record CaseWhen(List<Expr> conditions, List<Expr> values, Expr otherwise) implements Expr {
+public final class CaseWhen extends Composite {
+  private final List<Expr> conditions;
+  private final List<Expr> values;
+  private final Expr otherwise;
+
+  public CaseWhen(List<Expr> conditions, List<Expr> values, Expr otherwise) {
+    this.conditions = List.copyOf(conditions);
+    this.values = List.copyOf(values);
+    this.otherwise = otherwise;
+  }
+
+  public List<Expr> conditions() {
+    return conditions;
+  }
+
+  public List<Expr> values() {
+    return values;
+  }
+
+  public Expr otherwise() {
+    return otherwise;
+  }
+
   @Override
   public DataType type() {
     return otherwise.type();
@@ -31,7 +53,12 @@ public record CaseWhen(List<Expr> conditions, List<Expr> values, Expr otherwise)
   }
 
   @Override
-  public String toString() {
+  List<Object> attributes() {
+    return List.of();
+  }
+
+  @Override
+  String spell() {
     return IntStream.range(0, conditions.size())
         .mapToObj(i -> " WHEN " + conditions.get(i) + " THEN " + values.get(i))
         .collect(Collectors.joining("", "CASE", " ELSE " + otherwise + " END"));

@@ -10,8 +10,8 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /**
- * An expression whose names and types are settled. Implementations are records, so equal
- * expressions are equal objects; {@code toString} gives SQL-like text.
+ * An expression whose names and types are settled. Leaves are records and other nodes are {@link
+ * Composite}s, so equal expressions are equal objects; {@code toString} gives SQL-like text.
  */
 public interface Expr {
   DataType type();

@@ -5,7 +5,23 @@ import dev.millrace.internal.types.StructType;
 import java.util.List;
 
 /** A field of a struct; NULL when the struct is. */
-public record GetField(Expr struct, int index) implements Expr {
+public final class GetField extends Composite {
+  private final Expr struct;
+  private final int index;
+
+  public GetField(Expr struct, int index) {
+    this.struct = struct;
+    this.index = index;
+  }
+
+  public Expr struct() {
+    return struct;
+  }
+
+  public int index() {
+    return index;
+  }
+
   @Override
   public DataType type() {
     return ((StructType) struct.type()).type(index);
@@ -22,7 +38,12 @@ public record GetField(Expr struct, int index) implements Expr {
   }
 
   @Override
-  public String toString() {
+  List<Object> attributes() {
+    return List.of(index);
+  }
+
+  @Override
+  String spell() {
     return struct + "." + ((StructType) struct.type()).name(index);
   }
 }

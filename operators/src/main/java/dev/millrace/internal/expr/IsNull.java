@@ -5,7 +5,17 @@ import dev.millrace.internal.types.DataType;
 import java.util.List;
 
 /** Whether a value is NULL. */
-public record IsNull(Expr value) implements Expr {
+public final class IsNull extends Composite {
+  private final Expr value;
+
+  public IsNull(Expr value) {
+    this.value = value;
+  }
+
+  public Expr value() {
+    return value;
+  }
+
   @Override
   public DataType type() {
     return AtomicType.BOOLEAN;
@@ -22,7 +32,12 @@ public record IsNull(Expr value) implements Expr {
   }
 
   @Override
-  public String toString() {
+  List<Object> attributes() {
+    return List.of();
+  }
+
+  @Override
+  String spell() {
     return "(" + value + " IS NULL)";
   }
 }

@@ -5,7 +5,29 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** A lambda, as the argument of a {@link Call}. Its type is that of its body. */
-public record LambdaFunction(int depth, List<Expr> parameters, Expr body) implements Expr {
+public final class LambdaFunction extends Composite {
+  private final int depth;
+  private final List<Expr> parameters;
+  private final Expr body;
+
+  public LambdaFunction(int depth, List<Expr> parameters, Expr body) {
+    this.depth = depth;
+    this.parameters = List.copyOf(parameters);
+    this.body = body;
+  }
+
+  public int depth() {
+    return depth;
+  }
+
+  public List<Expr> parameters() {
+    return parameters;
+  }
+
+  public Expr body() {
+    return body;
+  }
+
   @Override
   public DataType type() {
     return body.type();
@@ -22,7 +44,12 @@ public record LambdaFunction(int depth, List<Expr> parameters, Expr body) implem
   }
 
   @Override
-  public String toString() {
+  List<Object> attributes() {
+    return List.of(depth, parameters);
+  }
+
+  @Override
+  String spell() {
     return parameters.stream()
         .map(Expr::toString)
         .collect(Collectors.joining(", ", "(", ") -> " + body));

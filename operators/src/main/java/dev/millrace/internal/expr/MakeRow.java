@@ -7,9 +7,22 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** A struct, an array, or a map of keys known to be valid, from its members. It is never NULL. */
-public record MakeRow(List<Expr> members, DataType type) implements Expr {
-  public MakeRow {
-    members = List.copyOf(members);
+public final class MakeRow extends Composite {
+  private final List<Expr> members;
+  private final DataType type;
+
+  public MakeRow(List<Expr> members, DataType type) {
+    this.members = List.copyOf(members);
+    this.type = type;
+  }
+
+  public List<Expr> members() {
+    return members;
+  }
+
+  @Override
+  public DataType type() {
+    return type;
   }
 
   @Override
@@ -23,7 +36,12 @@ public record MakeRow(List<Expr> members, DataType type) implements Expr {
   }
 
   @Override
-  public String toString() {
+  List<Object> attributes() {
+    return List.of(type);
+  }
+
+  @Override
+  String spell() {
     String name = type instanceof StructType ? "struct" : type instanceof MapType ? "map" : "array";
     return members.stream().map(Expr::toString).collect(Collectors.joining(", ", name + "(", ")"));
   }

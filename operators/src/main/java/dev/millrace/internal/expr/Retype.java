@@ -4,7 +4,24 @@ import dev.millrace.internal.types.DataType;
 import java.util.List;
 
 /** The same stored value under another type, such as an INT as a BIGINT or a STRING as BINARY. */
-public record Retype(Expr value, DataType type) implements Expr {
+public final class Retype extends Composite {
+  private final Expr value;
+  private final DataType type;
+
+  public Retype(Expr value, DataType type) {
+    this.value = value;
+    this.type = type;
+  }
+
+  public Expr value() {
+    return value;
+  }
+
+  @Override
+  public DataType type() {
+    return type;
+  }
+
   /** The types must have the same carrier, go from an int to a long, or go from VOID. */
   public static Expr of(Expr value, DataType type) {
     if (value.type().equals(type)) {
@@ -26,7 +43,12 @@ public record Retype(Expr value, DataType type) implements Expr {
   }
 
   @Override
-  public String toString() {
+  List<Object> attributes() {
+    return List.of(type);
+  }
+
+  @Override
+  String spell() {
     return "CAST(" + value + " AS " + type.sql() + ")";
   }
 }

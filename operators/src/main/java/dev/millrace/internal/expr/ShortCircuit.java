@@ -6,7 +6,29 @@ import java.util.List;
 /**
  * An operator on two values of one type that evaluates the right only if the left does not decide.
  */
-public record ShortCircuit(Kind kind, Expr left, Expr right) implements Expr {
+public final class ShortCircuit extends Composite {
+  private final Kind kind;
+  private final Expr left;
+  private final Expr right;
+
+  public ShortCircuit(Kind kind, Expr left, Expr right) {
+    this.kind = kind;
+    this.left = left;
+    this.right = right;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public Expr left() {
+    return left;
+  }
+
+  public Expr right() {
+    return right;
+  }
+
   /** The operators. */
   public enum Kind {
     AND,
@@ -41,7 +63,12 @@ public record ShortCircuit(Kind kind, Expr left, Expr right) implements Expr {
   }
 
   @Override
-  public String toString() {
+  List<Object> attributes() {
+    return List.of(kind);
+  }
+
+  @Override
+  String spell() {
     return kind == Kind.COALESCE
         ? "coalesce(" + left + ", " + right + ")"
         : "(" + left + " " + kind + " " + right + ")";

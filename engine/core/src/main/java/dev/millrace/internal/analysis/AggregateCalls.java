@@ -9,6 +9,7 @@ import dev.millrace.internal.expr.AggregateCall;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.types.AtomicType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -82,12 +83,9 @@ final class AggregateCalls {
   }
 
   static boolean isDeterministic(Expr expression) {
-    for (Expr child : expression.children()) {
-      if (!isDeterministic(child)) {
-        return false;
-      }
-    }
-    return expression.deterministic();
+    List<Expr> nodes = new ArrayList<>();
+    expression.walk(nodes::add);
+    return nodes.stream().allMatch(Expr::deterministic);
   }
 
   private record Arguments(Scope outer) implements Scope {

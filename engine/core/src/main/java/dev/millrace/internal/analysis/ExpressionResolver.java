@@ -56,7 +56,7 @@ final class ExpressionResolver {
         throw Expression.tooDeep();
       }
       value = build(expression);
-      limits.checkSize(value);
+      limits.checkSize(expression, value.type());
     } catch (AnalysisException e) {
       throw e.at(expression.place());
     } finally {

@@ -1,7 +1,7 @@
 package dev.millrace.internal.analysis;
 
 import dev.millrace.errors.AnalysisException;
-import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.types.DataType;
 import dev.millrace.internal.types.MapType;
@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Bounds what a short query can grow into, because every later step walks plans, expressions and
- * types as trees.
+ * Bounds what a short query can grow into, because every later step walks plans, parsed expressions
+ * and types as trees.
  */
 final class Limits {
   static final int MAX_STEPS = 1_000;
@@ -37,9 +37,9 @@ final class Limits {
   }
 
   /** A part that is used twice counts twice, as the operand of a simple CASE does. */
-  void checkSize(Expr expression) {
-    if (size(expression, Expr::children) > MAX_NODES
-        || size(expression.type(), Limits::members) > MAX_NODES) {
+  void checkSize(Expression expression, DataType type) {
+    if (size(expression, Expression::children) > MAX_NODES
+        || size(type, Limits::members) > MAX_NODES) {
       throw new AnalysisException(
           "EXPRESSION_TOO_LARGE",
           "Written out, this expression or its type has more than %d parts. Compute what it repeats under an alias."

@@ -29,7 +29,7 @@ public final class RunningFlows {
 
   public void start(List<FlowPlan> plans, List<StreamingQueryListener> listeners) {
     try {
-      started.complete(Flows.startAll(plans, listeners));
+      Flows.startAll(plans, listeners, started::complete);
     } finally {
       started.complete(List.of());
     }

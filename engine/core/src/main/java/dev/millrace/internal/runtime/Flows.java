@@ -6,6 +6,7 @@ import dev.millrace.streaming.StreamingQuery;
 import dev.millrace.streaming.StreamingQueryListener;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Starts flows. */
 public final class Flows {
@@ -17,28 +18,37 @@ public final class Flows {
    * @param listeners read at each event, so a thread-safe list may gain listeners later
    */
   public static StreamingQuery start(FlowPlan plan, List<StreamingQueryListener> listeners) {
-    return startAll(List.of(plan), listeners).get(0);
+    return startAll(List.of(plan), listeners, opened -> {}).get(0);
   }
 
-  /** Starts all or none of the flows of a pipeline, which are pinned only if all of them fit. */
+  /**
+   * Starts all or none of the flows of a pipeline, which are pinned only if all of them fit. None
+   * reads a row before all have found their checkpoints, sources and sinks in order.
+   *
+   * @param onOpened is given the flows before any listener hears of one
+   */
   public static List<StreamingQuery> startAll(
-      List<FlowPlan> plans, List<StreamingQueryListener> listeners) {
+      List<FlowPlan> plans,
+      List<StreamingQueryListener> listeners,
+      Consumer<List<StreamingQuery>> onOpened) {
     int slots = plans.stream().mapToInt(FlowPlan::slots).sum();
     boolean autoPins =
         plans.stream().anyMatch(plan -> plan.settings().pinning() == FlowSettings.Pinning.AUTO)
             && Cores.canPinAll(slots);
-    List<StreamingQuery> started = new ArrayList<>();
+    List<RunningFlow> flows = new ArrayList<>();
     try {
       for (FlowPlan plan : plans) {
         FlowSettings.Pinning pinning = plan.settings().pinning();
         boolean pinned =
             pinning == FlowSettings.Pinning.AUTO ? autoPins : pinning == FlowSettings.Pinning.ON;
-        started.add(RunningFlow.start(plan, pinned, listeners));
+        flows.add(RunningFlow.open(plan, pinned, listeners));
       }
+      onOpened.accept(List.copyOf(flows));
+      flows.forEach(RunningFlow::start);
     } catch (RuntimeException fault) {
-      started.forEach(StreamingQuery::stop);
+      flows.forEach(RunningFlow::abandon);
       throw fault;
     }
-    return List.copyOf(started);
+    return List.copyOf(flows);
   }
 }

@@ -46,6 +46,12 @@ final class RunningFlow implements StreamingQuery {
   private final Requests requests = new Requests();
   private final Thread thread;
 
+  /** Holds the fault, if one kept the flow from restoring its state or opening its clients. */
+  private final CompletableFuture<Optional<Throwable>> opened = new CompletableFuture<>();
+
+  /** Whether the opened flow is to run, or to close again without having read or written. */
+  private final CompletableFuture<Boolean> proceed = new CompletableFuture<>();
+
   /** Holds the fault, if one kept the flow from starting. */
   private final CompletableFuture<Optional<Throwable>> started = new CompletableFuture<>();
 
@@ -62,21 +68,38 @@ final class RunningFlow implements StreamingQuery {
     this.pinned = pinned;
     this.store = store;
     this.announcer = new Announcer(store::flowId, plan.name(), listeners);
-    this.thread = new Thread(this::run, "millrace-" + plan.name());
+    this.thread = new FlowThread(this::run, "millrace-" + plan.name());
   }
 
-  static RunningFlow start(FlowPlan plan, boolean pinned, List<StreamingQueryListener> listeners) {
+  /** Restores the state and opens the clients. {@link #start} or {@link #abandon} must follow. */
+  static RunningFlow open(FlowPlan plan, boolean pinned, List<StreamingQueryListener> listeners) {
     RunningFlow flow =
         new RunningFlow(
             plan, pinned, CheckpointStore.open(plan.settings().checkpointLocation()), listeners);
     flow.thread.start();
-    Throwable fault = flow.started.join().orElse(null);
+    flow.await(flow.opened);
+    return flow;
+  }
+
+  /** Returns once the starting point is checkpointed. */
+  void start() {
+    proceed.complete(true);
+    await(started);
+  }
+
+  /** Ends the flow, whether or not it has started. */
+  void abandon() {
+    proceed.complete(false);
+    stop();
+  }
+
+  private void await(CompletableFuture<Optional<Throwable>> phase) {
+    Throwable fault = phase.join().orElse(null);
     if (fault != null) {
       throw fault instanceof RuntimeException known
           ? known
           : new StreamingQueryException(plan.name(), fault);
     }
-    return flow;
   }
 
   private void run() {
@@ -88,6 +111,7 @@ final class RunningFlow implements StreamingQuery {
       failure = new StreamingQueryException(plan.name(), thrown);
     }
     active = false;
+    opened.complete(Optional.ofNullable(fault));
     try {
       if (!started.complete(Optional.ofNullable(fault))) {
         announcer.terminated(failure);
@@ -151,8 +175,11 @@ final class RunningFlow implements StreamingQuery {
                 clock, store, RingSize.DEFAULT, publisher, requests, announcer::progressed));
     TaskThreads threads = new TaskThreads(execution, plan.settings(), pinned);
     try {
-      threads.start(plan.name());
-      coordinate(execution.coordinator());
+      opened.complete(Optional.empty());
+      if (proceed.join()) {
+        threads.start(plan.name());
+        coordinate(execution.coordinator());
+      }
     } finally {
       release(execution, threads, publisher);
     }
@@ -268,8 +295,9 @@ final class RunningFlow implements StreamingQuery {
   @Override
   public void stop() {
     requests.stop();
-    if (isOwnThread()) {
-      return;
+    if (Thread.currentThread() instanceof FlowThread) {
+      return; // A listener does not wait: the listeners of two flows could be stopping each
+      // other's.
     }
     try {
       terminated.await();
@@ -278,12 +306,8 @@ final class RunningFlow implements StreamingQuery {
     }
   }
 
-  private boolean isOwnThread() {
-    return Thread.currentThread().equals(thread);
-  }
-
   private void refuseInListener(String method) {
-    if (isOwnThread()) {
+    if (Thread.currentThread().equals(thread)) {
       throw new IllegalStateException(
           "A listener cannot call " + method + ": the flow would wait for itself.");
     }
@@ -293,6 +317,13 @@ final class RunningFlow implements StreamingQuery {
     StreamingQueryException failed = failure;
     if (failed != null) {
       throw failed;
+    }
+  }
+
+  /** The thread on which a flow's listeners are called. */
+  private static final class FlowThread extends Thread {
+    FlowThread(Runnable work, String name) {
+      super(work, name);
     }
   }
 }

@@ -177,7 +177,7 @@ class RunningFlowTest {
   @Test
   void aPipelineStartsAllOfItsFlowsOrNone() {
     FlowPlan plan = counting().build();
-    assertThatThrownBy(() -> Flows.startAll(List.of(plan, plan), List.of()))
+    assertThatThrownBy(() -> Flows.startAll(List.of(plan, plan), List.of(), opened -> {}))
         .hasMessageContaining("CHECKPOINT_IN_USE");
     try (RunningQuery flow = counting().start()) {
       assertThat(flow.query().isActive()).isTrue();

@@ -22,7 +22,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    Shutdown.exit(
+    System.exit(
         execute(
             new PrintWriter(System.out, true, UTF_8),
             new PrintWriter(System.err, true, UTF_8),

@@ -7,6 +7,7 @@ import dev.millrace.internal.broker.LocalBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -87,6 +88,19 @@ class RunCommandTest {
       assertThat(third.exitCode()).isZero();
     }
     assertCounts(50);
+  }
+
+  @Test
+  void aSignalDuringTheStartIsACleanStop() throws Exception {
+    Path file = pipeline(input);
+    // Its warning is logged just before the flows start.
+    Files.writeString(file, "spark_conf: {spark.executor.memory: 8g}", StandardOpenOption.APPEND);
+    try (Launched run = Launched.start(folder, "run", file).awaitOutput("spark.executor.memory")) {
+      run.process().destroy();
+
+      assertThat(run.exitCode()).as(run.output()).isZero();
+      assertThat(run.output()).contains("has ended").doesNotContain("\tat ");
+    }
   }
 
   @Test
