@@ -1,5 +1,6 @@
 package dev.millrace;
 
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.api.Recipe;
 import dev.millrace.internal.api.Scope;
 import dev.millrace.internal.ast.Query;
@@ -116,9 +117,9 @@ public final class Session {
   }
 
   FlowDefinition define(
-      String name, DataFrame rows, String sinkName, Sink sink, FlowConf flowConf) {
+      String name, DataFrame rows, String sinkName, Sink sink, FlowConf flowConf, Map<SideOutput, FlowDefinition.Target> sideOutputs) {
     FlowDefinition flow =
-        new FlowDefinition(name, rows.recipe().plan(scope(flowConf)), sinkName, sink, flowConf);
+        new FlowDefinition(name, rows.recipe().plan(scope(flowConf)), sinkName, sink, flowConf, sideOutputs);
     Planner.check(flow);
     return flow;
   }

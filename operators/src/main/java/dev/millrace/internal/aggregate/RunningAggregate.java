@@ -1,5 +1,6 @@
 package dev.millrace.internal.aggregate;
 
+import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.operator.Metric;
@@ -20,7 +21,8 @@ public final class RunningAggregate implements Operator {
   private final StateTable results;
   private final PartialResults partials;
   private final Counter updates;
-  private final Output output;
+  private final OperatorContext context;
+private final Output output;
   private final Bytes key = new Bytes();
   private final Row stored = new Row();
   private final RowWriter update = new RowWriter();
@@ -29,14 +31,23 @@ public final class RunningAggregate implements Operator {
     this.results = context.state().table("results");
     this.partials = new PartialResults(parts);
     this.updates = context.counter(Metric.STATE_ROWS_UPDATED);
-    this.output = output;
+    this.context = context;
+this.output = output;
   }
 
   @Override
   public void onRow(int input, Row row) {
     int keyGroup = KeyGroups.of(row.getBytes(0, key));
     Bytes before = results.get(keyGroup, key);
-    Row after = partials.merge(before == null ? null : stored.wrap(before), row);
+    Row after;
+try {
+  after = partials.merge(before == null ? null : stored.wrap(before), row);
+} catch (MillraceException overflow) {
+  if (context.deadLetter(overflow)) {
+    return;
+  }
+  throw overflow;
+}
     if (before != null && before.contentEquals(after.bytes())) {
       return;
     }

@@ -50,11 +50,13 @@ public final class JsonCalls {
   }
 
   public static @Nullable Row parse(Bytes json, Row options, @Scratch Parser parser) {
-    Row row = parser.reader.read(json);
-    if (parser.reader.malformed()) {
-      parser.context.countMalformed();
-    }
-    return row;
+    try {
+  return parser.reader.read(json);
+} finally {
+  if (parser.reader.malformed()) {
+    parser.context.countMalformed();
+  }
+}
   }
 
   public static Bytes print(

@@ -1,5 +1,6 @@
 package dev.millrace.internal.operator;
 
+import org.jspecify.annotations.Nullable;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.state.KeyedState;
 
@@ -13,6 +14,15 @@ public interface OperatorContext {
   /** The origin of the row being worked on. */
   Origin origin();
 
-  /** The wall clock, as read at the start of the task's current step. */
+  /** Null unless the flow has a sink for rows of this kind. */
+default @Nullable Output sideOutput(SideOutput kind) { return null; }
+
+/**
+ * Reports that the row being worked on caused the fault and has changed no state. Returns true if it
+ * went to {@link SideOutput#DEAD_LETTERS}; otherwise the caller throws the fault.
+ */
+default boolean deadLetter(RuntimeException fault) { return false; }
+
+/** The wall clock, as read at the start of the task's current step. */
   long nowMicros();
 }

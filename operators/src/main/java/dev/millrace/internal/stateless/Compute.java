@@ -38,7 +38,15 @@ public final class Compute implements OperatorFactory {
   public Operator create(OperatorContext context, Output output) {
     RowFunction function = compiled().newFunction(functionContext(context));
     return (input, row) -> {
-      Row result = function.apply(row);
+      Row result;
+try {
+  result = function.apply(row);
+} catch (RuntimeException fault) {
+  if (context.deadLetter(fault)) {
+    return;
+  }
+  throw fault;
+}
       if (result != null) {
         output.emit(result);
       }

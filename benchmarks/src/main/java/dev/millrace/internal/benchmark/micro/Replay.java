@@ -103,7 +103,7 @@ final class Replay implements Source, SourceRun {
             query,
             "results",
             sink,
-            FlowConf.parse("the benchmark", conf, checkpoints, true)));
+            FlowConf.parse("the benchmark", conf, checkpoints, true), Map.of()));
   }
 
   @Override

@@ -20,10 +20,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param appendMode whether each result is written once, when it is final
  * @param slotLimit the most slots that may be used
+ * @param deadLetter the name of the sink for records that cannot be processed
  * @param warnings one for each Spark key that means nothing here
  */
 public record FlowConf(
-    FlowSettings settings, boolean appendMode, Optional<Integer> slotLimit, List<String> warnings) {
+    FlowSettings settings, boolean appendMode, Optional<Integer> slotLimit, Optional<String> deadLetter, List<String> warnings) {
+public static final String DEAD_LETTER = "millrace.deadLetter";
   public static final String TRIGGER_INTERVAL = "pipelines.trigger.interval";
   public static final String OUTPUT_MODE = "millrace.outputMode";
   private static final String TRIGGER = "pipelines.trigger";
@@ -70,9 +72,10 @@ public record FlowConf(
             zone(conf));
     boolean appendMode = conf.choice(OUTPUT_MODE, "update", "update", "append").equals("append");
     Optional<Integer> slotLimit = conf.integer("millrace.slots", 1, Integer.MAX_VALUE);
-    List<String> warnings = ignoreTuningKeys(conf);
+    Optional<String> deadLetter = conf.string(DEAD_LETTER).map(String::strip).filter(name -> !name.isEmpty());
+List<String> warnings = ignoreTuningKeys(conf);
     conf.rejectUnknown();
-    return new FlowConf(settings, appendMode, slotLimit, warnings);
+    return new FlowConf(settings, appendMode, slotLimit, deadLetter, warnings);
   }
 
   private static void checkTrigger(Options conf, boolean continuous) {

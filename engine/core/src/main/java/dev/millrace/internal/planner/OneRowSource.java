@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.io.RecordPlace;
 import dev.millrace.internal.io.ReaderContext;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.SourceOffsets;
@@ -82,7 +83,7 @@ final class OneRowSource implements Source {
         return 0;
       }
       read = true;
-      int split = context.register(new Split(NAME, offset -> "the query's constants"));
+      int split = context.register(new Split(NAME, line -> new RecordPlace("the query's constants", RecordPlace.FILE, line)));
       context.emit(new RowWriter().start(0).finish(), split, 1, Origin.NO_TIME);
       context.finish(split);
       return 1;

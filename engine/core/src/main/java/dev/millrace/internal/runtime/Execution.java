@@ -1,5 +1,8 @@
 package dev.millrace.internal.runtime;
 
+import dev.millrace.internal.runtime.metrics.DeadLetterCounts;
+import java.util.EnumMap;
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.checkpoint.TaskState;
 import dev.millrace.internal.io.SinkRun;
 import dev.millrace.internal.io.Source;
@@ -42,7 +45,8 @@ public final class Execution implements AutoCloseable {
   private final Checkpoints checkpoints;
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private final Map<Step.Write, SinkRun> sinkRuns = new LinkedHashMap<>();
-  private final Map<Integer, List<ShuffledTask>> shuffledByStage = new HashMap<>();
+  private final Map<SideOutput, SinkRun> sideRuns = new EnumMap<>(SideOutput.class);
+private final Map<Integer, List<ShuffledTask>> shuffledByStage = new HashMap<>();
   private final Map<Integer, RunningSource> sourceByStage = new TreeMap<>();
   private final SortedMap<Integer, Task> tasks = new TreeMap<>();
   private final Coordinator coordinator;
@@ -58,16 +62,17 @@ public final class Execution implements AutoCloseable {
       startSinks();
       LatencyRecorder latencies = new LatencyRecorder();
       List<RunningSource> sources = List.copyOf(sourceByStage.values());
-      ProgressTracker progress =
-          new ProgressTracker(sources, describeSinks(), latencies, environment.clock());
+      DeadLetterCounts deadLetters = new DeadLetterCounts();
+ProgressTracker progress =
+          new ProgressTracker(sources, describeSinks(), latencies, deadLetters, environment.clock());
       coordinator = new Coordinator(plan.settings(), environment, checkpoints, sources, progress);
       Surroundings surroundings =
-          new Surroundings(
+          new Surroundings(plan.name(),
               plan.settings(),
               environment.clock(),
               coordinator,
               new Splits(),
-              latencies,
+              latencies, deadLetters,
               checkpoints.restoredWatermarks());
       createTasks(surroundings);
       taskList = List.copyOf(tasks.values());
@@ -130,18 +135,23 @@ public final class Execution implements AutoCloseable {
   }
 
   private void startSinks() {
+plan.sideOutputs().forEach((kind, write) -> sideRuns.put(kind, start(write)));
     for (Stage stage : plan.stages()) {
       for (Step step : stage.allSteps()) {
         if (step instanceof Step.Write write && !sinkRuns.containsKey(write)) {
-          SinkRun run = write.sink().start(write.input());
-          closers.push(run::close);
-          sinkRuns.put(write, run);
+          sinkRuns.put(write, start(write));
         }
       }
     }
   }
 
-  private String describeSinks() {
+  private SinkRun start(Step.Write write) {
+  SinkRun run = write.sink().start(write.input());
+  closers.push(run::close);
+  return run;
+}
+
+private String describeSinks() {
     return sinkRuns.keySet().stream()
         .map(write -> write.sink().description())
         .distinct()
@@ -223,6 +233,11 @@ public final class Execution implements AutoCloseable {
     }
 
     @Override
+public Map<SideOutput, SinkRun> sideRuns() {
+  return sideRuns;
+}
+
+@Override
     public void onClose(Runnable close) {
       closers.push(close);
     }

@@ -1,5 +1,7 @@
 package dev.millrace.internal.launcher;
 
+import dev.millrace.streaming.SourceProgress;
+import java.util.stream.Stream;
 import dev.millrace.streaming.StreamingQueryListener;
 import dev.millrace.streaming.StreamingQueryProgress;
 import java.io.PrintWriter;
@@ -14,7 +16,7 @@ final class RunReporter extends StreamingQueryListener {
   private final boolean printsProgress;
   private final Map<UUID, Totals> flows = new ConcurrentHashMap<>();
 
-  private record Totals(String name, long read, long written) {}
+  private record Totals(String name, long read, long written, long malformed, long deadLetters) {}
 
   RunReporter(PrintWriter err, boolean printsProgress) {
     this.err = err;
@@ -23,7 +25,7 @@ final class RunReporter extends StreamingQueryListener {
 
   @Override
   public void onQueryStarted(QueryStartedEvent event) {
-    flows.put(event.runId(), new Totals(event.name(), 0, 0));
+    flows.put(event.runId(), new Totals(event.name(), 0, 0, 0, 0));
     err.printf("The flow `%s` has started.%n", event.name());
   }
 
@@ -36,7 +38,9 @@ final class RunReporter extends StreamingQueryListener {
             new Totals(
                 sum.name(),
                 sum.read() + report.numInputRows(),
-                sum.written() + report.sink().numOutputRows()));
+                sum.written() + report.sink().numOutputRows(),
+sum.malformed() + count(report, "numMalformedRecords"),
+sum.deadLetters() + count(report, "numDeadLetters")));
     if (printsProgress) {
       err.println(report.json());
     }
@@ -48,10 +52,11 @@ final class RunReporter extends StreamingQueryListener {
     if (totals != null && event.exception().isEmpty()) {
       err.printf(
           Locale.ROOT,
-          "The flow `%s` has ended. Rows read: %,d; written: %,d.%n",
-          totals.name(),
-          totals.read(),
-          totals.written());
-    }
-  }
+          "The flow `%s` has ended. Rows read: %,d; written: %,d; malformed: %,d; dead letters: %,d.%n", totals.name(), totals.read(), totals.written(), totals.malformed(), totals.deadLetters()); } }
+
+/** The sum of a metric over the sources and the sink. */
+private static long count(StreamingQueryProgress report, String metric) {
+  return Stream.concat(report.sources().stream().map(SourceProgress::metrics), Stream.of(report.sink().metrics()))
+      .mapToLong(metrics -> Long.parseLong(metrics.getOrDefault(metric, "0"))).sum();
+}
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.io;
 
+import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.operator.Metric;
 import dev.millrace.internal.row.Row;
@@ -25,5 +26,11 @@ public interface ReaderContext {
    */
   void emit(Row row, int split, long offset, long producedMicros);
 
-  Counter counter(Metric metric);
+  /**
+ * Reports a record that gives no row because of the fault. Returns true if it became a dead letter;
+ * otherwise the reader throws the fault.
+ */
+default boolean deadLetter(int split, long offset, MillraceException fault) { return false; }
+
+Counter counter(Metric metric);
 }

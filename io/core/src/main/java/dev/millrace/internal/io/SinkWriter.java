@@ -3,7 +3,7 @@ package dev.millrace.internal.io;
 import dev.millrace.internal.row.Row;
 import java.util.concurrent.CompletableFuture;
 
-/** Writes one task's rows, on that task's thread. */
+/** Writes one task's rows. One thread at a time calls it. */
 public interface SinkWriter extends AutoCloseable {
   /** Copies the row. */
   void write(Row row);

@@ -1,5 +1,6 @@
 package dev.millrace.internal.io;
 
+import dev.millrace.internal.row.RowWriter;
 import java.util.Map;
 
 /** Reads one task's share of a source. Only {@link #wakeup} may be called by another thread. */
@@ -13,7 +14,13 @@ public interface SourceReader extends AutoCloseable {
   /** Ends the current {@link #await}, or else the next one. */
   void wakeup();
 
-  /** Whether every row that this reader will ever give has been emitted. */
+  /**
+ * Sets the fields of a {@link RawRecord} to the record that is being handed to the context. Called
+ * only during that call, and seldom.
+ */
+default void copyRecord(RowWriter into) {}
+
+/** Whether every row that this reader will ever give has been emitted. */
   boolean isEnded();
 
   /** For each of this reader's splits, the position after the rows emitted so far. */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.io;
 
+import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.row.Origin;
 
 /** What a task lends to its sink writer. */
@@ -13,6 +14,12 @@ public interface WriterContext {
   /** Reports rows that the destination now has, for the latency. Any thread may call it. */
   void acknowledged(long producedMicros, int rows);
 
-  /** Fails the flow, for a fault found off the task's thread. Any thread may call it. */
+  /**
+ * Reports a row that the destination can never take, before the barrier after that row completes.
+ * Returns true if it became a dead letter; otherwise it is a fault of the flow. Any thread may call it.
+ */
+default boolean deadLetter(int split, long offset, MillraceException fault) { return false; }
+
+/** Fails the flow, for a fault found off the task's thread. Any thread may call it. */
   void fail(RuntimeException fault);
 }

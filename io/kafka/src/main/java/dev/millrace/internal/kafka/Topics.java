@@ -78,7 +78,18 @@ public final class Topics implements AutoCloseable {
     return found;
   }
 
-  public Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {
+  /** The topic's {@code max.message.bytes}; empty if the cluster does not say, or not to this client. */
+public Optional<Integer> maxMessageBytes(String topic) {
+  ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+  return answer(admin.describeConfigs(Set.of(resource), new DescribeConfigsOptions().timeoutMs(timeoutMillis))
+      .all().toCompletionStage().toCompletableFuture()
+      .thenApply(configs -> Optional.ofNullable(configs.get(resource))
+          .map(config -> config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG))
+          .map(entry -> entry.value()).map(Integer::valueOf))
+      .exceptionally(refused -> Optional.empty()));
+}
+
+public Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {
     return offsets(partitions, partition -> OffsetSpec.earliest());
   }
 

@@ -27,6 +27,9 @@ public final class ProgressTracker {
   private final List<RunningSource> sources;
   private final String sinkDescription;
   private final LatencyRecorder latencies;
+private final DeadLetterCounts deadLetters;
+private long reportedLetters;
+private long reportedOutputRows;
   private final FlowClock clock;
   private final Map<Integer, TaskReport> latest = new TreeMap<>();
   private List<TaskReport> previous = List.of();
@@ -38,11 +41,12 @@ public final class ProgressTracker {
   public ProgressTracker(
       List<RunningSource> sources,
       String sinkDescription,
-      LatencyRecorder latencies,
+      LatencyRecorder latencies, DeadLetterCounts deadLetters,
       FlowClock clock) {
     this.sources = sources;
     this.sinkDescription = sinkDescription;
     this.latencies = latencies;
+this.deadLetters = deadLetters;
     this.clock = clock;
     this.previousNanos = clock.nanos();
   }
@@ -138,9 +142,15 @@ public final class ProgressTracker {
     Map<String, String> metrics = new TreeMap<>();
     putCount(
         metrics, "numMalformedRecords", growth(previous, current, TaskReport::malformedRecords));
-    return SinkProgress.builder()
+    long letters = deadLetters.letters() - reportedLetters;
+reportedLetters += letters;
+putCount(metrics, "numDeadLetters", letters);
+// A row may be refused after the report that counted it; the next ones then make up for it.
+long outputRows = Math.max(0, sum(current, TaskReport::outputRows) - deadLetters.refusedOutputs() - reportedOutputRows);
+reportedOutputRows += outputRows;
+return SinkProgress.builder()
         .description(sinkDescription)
-        .numOutputRows(growth(previous, current, TaskReport::outputRows))
+        .numOutputRows(outputRows)
         .metrics(metrics)
         .build();
   }

@@ -18,6 +18,7 @@ final class Chain {
   private final TaskContext context;
   private final Wiring wiring;
   private final @Nullable EventClock eventClock;
+private final SideOutputs sides;
 
   /** Each before those that it feeds. */
   private final List<OperatorNode> operators = new ArrayList<>();
@@ -27,7 +28,8 @@ final class Chain {
   private final List<SinkNode> sinks = new ArrayList<>();
   private final Map<Step.Write, SinkNode> sinkByStep = new HashMap<>();
 
-  Chain(TaskContext context, Wiring wiring, @Nullable EventClock eventClock) {
+  Chain(TaskContext context, Wiring wiring, SideOutputs sides, @Nullable EventClock eventClock) {
+this.sides = sides;
     this.context = context;
     this.wiring = wiring;
     this.eventClock = eventClock;
@@ -40,7 +42,7 @@ final class Chain {
   }
 
   OperatorNode buildOperator(Step.Apply step) {
-    OperatorNode node = new OperatorNode(step.operator(), build(step.next()), context, wiring);
+    OperatorNode node = new OperatorNode(step.operator(), build(step.next()), context, wiring, sides);
     wiring.onClose(node::close);
     operators.add(0, node);
     return node;
@@ -65,7 +67,7 @@ final class Chain {
   }
 
   private SinkNode openSink(Step.Write step) {
-    SinkNode node = new SinkNode(wiring.sinkRun(step), wiring.taskNumber(), context);
+    SinkNode node = new SinkNode(wiring.sinkRun(step), wiring.taskNumber(), context, sides);
     wiring.onClose(node::close);
     sinks.add(node);
     return node;
@@ -91,7 +93,8 @@ final class Chain {
     for (int i = 0; i < sinks.size(); i++) {
       sinks.get(i).flush();
     }
-    return flushed;
+    sides.flush();
+return flushed;
   }
 
   private void flushOperators() {
@@ -126,10 +129,8 @@ final class Chain {
   CompletableFuture<Void> putBarrier(Barrier barrier) {
     flush();
     shuffles.forEach(shuffle -> shuffle.putBarrier(barrier));
-    return CompletableFuture.allOf(
-        sinks.stream()
-            .map(sink -> sink.barrier(barrier.checkpointId()))
-            .toArray(CompletableFuture<?>[]::new));
+    CompletableFuture<Void> delivered = CompletableFuture.allOf(sinks.stream().map(sink -> sink.barrier(barrier.checkpointId())).toArray(CompletableFuture<?>[]::new));
+return sides.barrierAfter(delivered, barrier.checkpointId());
   }
 
   List<SealedState> sealStates() {

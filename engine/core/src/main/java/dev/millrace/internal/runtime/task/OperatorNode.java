@@ -1,5 +1,7 @@
 package dev.millrace.internal.runtime.task;
 
+import dev.millrace.internal.operator.Output;
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.checkpoint.SealedState;
 import dev.millrace.internal.checkpoint.TaskState;
 import dev.millrace.internal.operator.Counter;
@@ -21,6 +23,7 @@ final class OperatorNode implements Node, OperatorContext {
   private final TaskContext context;
   private final @Nullable TaskState taskState;
   private final Node next;
+private final SideOutputs sides;
   private final @Nullable StateSpec spec;
   private final Counters counters = new Counters();
   private final Operator operator;
@@ -32,7 +35,8 @@ final class OperatorNode implements Node, OperatorContext {
   private long outputMicros = Operator.NO_WATERMARK;
   private boolean unflushed;
 
-  OperatorNode(OperatorFactory factory, Node next, TaskContext context, Wiring wiring) {
+  OperatorNode(OperatorFactory factory, Node next, TaskContext context, Wiring wiring, SideOutputs sides) {
+this.sides = sides;
     this.context = context;
 
     this.next = next;
@@ -143,6 +147,16 @@ final class OperatorNode implements Node, OperatorContext {
   }
 
   @Override
+public @Nullable Output sideOutput(SideOutput kind) {
+  return sides.find(kind);
+}
+
+@Override
+public boolean deadLetter(RuntimeException fault) {
+  return sides.deadLetter(fault);
+}
+
+@Override
   public long nowMicros() {
     return context.nowMicros;
   }

@@ -29,7 +29,7 @@ public final class ShuffledTask extends Task {
   public ShuffledTask(Stage.Shuffled plan, Surroundings surroundings, Wiring wiring) {
     super(surroundings, wiring);
     this.merger = new WatermarkMerger(surroundings.settings().idleTimeout());
-    this.chain = new Chain(context, wiring, null);
+    this.chain = new Chain(context, wiring, new SideOutputs(context, wiring, () -> null), null);
     this.head = chain.buildOperator(plan.head());
   }
 

@@ -1,5 +1,6 @@
 package dev.millrace.internal.runtime.task;
 
+import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.io.SinkRun;
 import dev.millrace.internal.io.SinkWriter;
 import dev.millrace.internal.io.WriterContext;
@@ -11,7 +12,8 @@ import java.util.concurrent.CompletableFuture;
 final class SinkNode implements Node, WriterContext {
   private final TaskContext context;
   private final Surroundings surroundings;
-  private final SinkWriter writer;
+  private final SideOutputs sides;
+private final SinkWriter writer;
   private long rows;
   private boolean unflushed;
 
@@ -19,7 +21,8 @@ final class SinkNode implements Node, WriterContext {
   private long runReadNanos;
   private int runRows;
 
-  SinkNode(SinkRun run, int taskIndex, TaskContext context) {
+  SinkNode(SinkRun run, int taskIndex, TaskContext context, SideOutputs sides) {
+this.sides = sides;
     this.context = context;
     this.surroundings = context.surroundings;
     this.writer = run.openWriter(taskIndex, this);
@@ -93,6 +96,11 @@ final class SinkNode implements Node, WriterContext {
   }
 
   @Override
+public boolean deadLetter(int split, long offset, MillraceException fault) {
+  return sides.deadLetterByReference(split, offset, fault);
+}
+
+@Override
   public void fail(RuntimeException fault) {
     surroundings.supervisor().onFault(fault);
   }

@@ -1,5 +1,9 @@
 package dev.millrace.internal.runtime.task;
 
+import dev.millrace.internal.io.RawRecord;
+import dev.millrace.internal.operator.SideOutput;
+import dev.millrace.errors.MillraceException;
+import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.io.ReaderContext;
 import dev.millrace.internal.io.SourceReader;
 import dev.millrace.internal.io.SourceRun;
@@ -23,7 +27,8 @@ public final class SourceTask extends Task {
   private final int stage;
   private final Set<Integer> usedColumns;
   private final EventClock eventClock;
-  private final Chain chain;
+  private final SideOutputs sides;
+private final Chain chain;
   private final Node head;
   private final Counters counters = new Counters();
   private final SourceReader reader;
@@ -34,6 +39,13 @@ public final class SourceTask extends Task {
   private final Frames held = new Frames();
 
   private final Row heldRow = new Row();
+
+/** If the flow has dead letters, each held row follows its {@link RawRecord}. */
+private final boolean holdsRecords;
+
+private final Row heldRecord = new Row();
+private final RowWriter record = new RowWriter();
+private boolean passingHeld;
   private long inputRows;
   private boolean firstOfPoll;
   private boolean polled;
@@ -53,7 +65,9 @@ public final class SourceTask extends Task {
     this.stage = stage;
     this.usedColumns = plan.usedColumns();
     this.eventClock = new EventClock(context, sourceKey);
-    this.chain = new Chain(context, wiring, eventClock);
+    this.sides = new SideOutputs(context, wiring, this::currentRecord);
+this.holdsRecords = sides.find(SideOutput.DEAD_LETTERS) != null;
+this.chain = new Chain(context, wiring, sides, eventClock);
     this.head = chain.build(plan.steps());
     this.reader = run.openReader(wiring.taskIndex(), new Intake());
     wiring.onClose(reader::close);
@@ -100,7 +114,8 @@ public final class SourceTask extends Task {
     if (ended || !released) {
       return 0;
     }
-    int rows = held.hasNext() ? passHeldRows() : poll();
+    passingHeld = held.hasNext();
+int rows = passingHeld ? passHeldRows() : poll();
     if (!held.hasNext()) {
       held.clear();
       eventClock.afterRows();
@@ -124,10 +139,21 @@ public final class SourceTask extends Task {
   private int passHeldRows() {
     int rows = 0;
     for (; held.hasNext() && !context.watermarkDue; rows++) {
-      pass(held.readRow(heldRow, context.origin));
+      if (holdsRecords) {
+  held.readRow(heldRecord, context.origin);
+}
+pass(held.readRow(heldRow, context.origin));
     }
     return rows;
   }
+
+private Row currentRecord() {
+  if (passingHeld) {
+    return heldRecord;
+  }
+  reader.copyRecord(record.start(RawRecord.WIDTH));
+  return record.finish();
+}
 
   /** A watermark follows the very row that raised it, so that lateness never depends on timing. */
   private void pass(Row row) {
@@ -195,13 +221,23 @@ public final class SourceTask extends Task {
         context.latencies.recordQueuing(context.nowMicros - producedMicros);
       }
       if (context.watermarkDue) {
-        held.putRow(row, context.origin);
+        if (holdsRecords) {
+  held.putRow(currentRecord(), context.origin);
+}
+held.putRow(row, context.origin);
       } else {
         pass(row);
       }
     }
 
     @Override
+public boolean deadLetter(int split, long offset, MillraceException fault) {
+  inputRows++;
+  context.origin.set(split, offset, Origin.NO_TIME, context.nanos);
+  return sides.deadLetter(fault);
+}
+
+@Override
     public Counter counter(Metric metric) {
       return counters.of(metric);
     }

@@ -1,5 +1,7 @@
 package dev.millrace.internal.runtime.task;
 
+import org.jspecify.annotations.Nullable;
+import dev.millrace.internal.io.RecordPlace;
 import dev.millrace.internal.io.Split;
 import dev.millrace.internal.row.Origin;
 import java.util.ArrayList;
@@ -14,7 +16,11 @@ public final class Splits {
     return splits.size() - 1;
   }
 
-  synchronized String describe(int split, long offset) {
+  synchronized @Nullable RecordPlace place(int split, long offset) {
+  return split == Origin.NO_SPLIT ? null : splits.get(split).records().apply(offset);
+}
+
+synchronized String describe(int split, long offset) {
     return split == Origin.NO_SPLIT
         ? "a row that a timer or a watermark released"
         : splits.get(split).describe(offset);

@@ -1,5 +1,7 @@
 package dev.millrace.internal.runtime.task;
 
+import dev.millrace.internal.operator.SideOutput;
+import java.util.Map;
 import dev.millrace.internal.checkpoint.TaskState;
 import dev.millrace.internal.io.SinkRun;
 import dev.millrace.internal.operator.StateSpec;
@@ -25,6 +27,8 @@ public interface Wiring {
   List<Outlet> connect(Step.Shuffle step);
 
   SinkRun sinkRun(Step.Write step);
+
+Map<SideOutput, SinkRun> sideRuns();
 
   /** Has this run when the flow ends, after the task's thread, in reverse order of the calls. */
   void onClose(Runnable close);

@@ -1,5 +1,8 @@
 package dev.millrace.internal.io.file;
 
+import dev.millrace.internal.io.RawRecord;
+import dev.millrace.internal.io.RecordPlace;
+import dev.millrace.internal.row.RowWriter;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.errors.MillraceException;
@@ -61,7 +64,8 @@ final class FilesReader implements SourceReader {
   private final Set<Path> warnedOf = new HashSet<>();
   private @Nullable OpenFile current;
   private long nextListingNanos = System.nanoTime();
-  private boolean ended;
+  private @Nullable Bytes currentLine;
+private boolean ended;
 
   /** With nothing {@code followed}, it ends after the first files. */
   FilesReader(
@@ -78,7 +82,7 @@ final class FilesReader implements SourceReader {
     this.parsers = parsers;
     this.context = context;
     this.malformed = context.counter(dev.millrace.internal.operator.Metric.MALFORMED_RECORDS);
-    this.split = context.register(new Split("files", this::describe));
+    this.split = context.register(new Split("files", this::place));
     start.forEach((name, text) -> positions.put(name, FilePosition.parse(text)));
     enqueue(first);
   }
@@ -119,6 +123,11 @@ final class FilesReader implements SourceReader {
   }
 
   @Override
+public void copyRecord(RowWriter into) {
+  if (currentLine != null) { into.setBytes(RawRecord.LINE, currentLine); }
+}
+
+@Override
   public boolean isEnded() {
     return ended;
   }
@@ -180,14 +189,14 @@ final class FilesReader implements SourceReader {
     return file;
   }
 
-  private String describe(long offset) {
+  private RecordPlace place(long offset) {
     Path path =
         fileNumbers.entrySet().stream()
             .filter(file -> file.getValue() == offset >>> LINE_BITS)
             .findAny()
             .orElseThrow()
             .getKey();
-    return "%s, line %d".formatted(path, offset & ((1L << LINE_BITS) - 1));
+    return new RecordPlace(path.toString(), RecordPlace.FILE, offset & ((1L << LINE_BITS) - 1));
   }
 
   private final class OpenFile {
@@ -211,7 +220,13 @@ final class FilesReader implements SourceReader {
     int read(int maxRows) throws IOException {
       int rows = 0;
       for (int count = 0; count < maxRows && rows < maxRows; count++) {
-        Bytes line = lines.next();
+        Bytes line;
+try {
+  line = lines.next();
+} catch (MillraceException tooLong) {
+  skipAsDeadLetter(tooLong);
+  continue;
+}
         if (line == null || (!lines.isTerminated() && mayGrow(line))) {
           // A time that no file has makes the next listing bring an unfinished line back.
           positions.put(
@@ -221,6 +236,7 @@ final class FilesReader implements SourceReader {
           break;
         }
         long origin = firstOffset + lines.number();
+currentLine = line;
         for (Row row = parse(line, origin); row != null; row = parser.next()) {
           context.emit(row, split, origin, Origin.NO_TIME);
           rows++;
@@ -235,7 +251,17 @@ final class FilesReader implements SourceReader {
           offset, lines.lineEnds(), lines.checksum(offset), size, modifiedMillis);
     }
 
-    private boolean mayGrow(Bytes line) {
+    private void skipAsDeadLetter(MillraceException tooLong) throws IOException {
+  malformed.increment();
+  currentLine = null;
+  if (!context.deadLetter(split, firstOffset + lines.lineEnds() + 1, tooLong)) {
+    throw tooLong;
+  }
+  lines.skipLine();
+  offset = lines.offset();
+}
+
+private boolean mayGrow(Bytes line) {
       return followed != null
           && !parser.isWhole(line)
           && System.currentTimeMillis() - entry.modifiedMillis() < ABANDONED_MILLIS;
@@ -247,17 +273,19 @@ final class FilesReader implements SourceReader {
         row = parser.read(line, lines.number());
       } catch (MillraceException refused) {
         malformed.increment();
+if (context.deadLetter(split, origin, refused)) {
+  return null;
+}
         throw new MillraceException(
             refused.getErrorClass(),
-            "%s The record: %s.".formatted(refused.getDetail(), describe(origin)),
+            "%s The record: %s.".formatted(refused.getDetail(), place(origin).describe()),
             refused);
       }
       if (parser.malformed()) {
         malformed.increment();
         if (warnedOf.add(entry.path())) {
           LOG.warn(
-              "The record at {} is malformed. Any more in this file are only counted. To stop at one, set the option `mode` to FAILFAST.",
-              describe(origin));
+              "The record at {} is malformed. Any more in this file are only counted. To stop at one, set the option `mode` to FAILFAST.", place(origin).describe());
         }
       }
       return row;

@@ -1,5 +1,6 @@
 package dev.millrace.internal.kafka.sink;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.errors.MillraceException;
@@ -40,19 +41,22 @@ record ProducerWriter(
       return; // The flow is stopping, no barrier will pass, and this row must not overtake the lost
       // one.
     }
-    String topic = encoder.topic(row);
-    int partition = encoder.partition(row);
-    destinations.check(topic, partition);
-    ProducerRecord<byte[], byte[]> record =
-        new ProducerRecord<>(
-            topic,
-            partition == RecordEncoder.ANY_PARTITION ? null : partition,
-            copy(encoder.key(row)),
-            copy(encoder.value(row)),
-            headers(encoder.headers(row)));
+    ProducerRecord<byte[], byte[]> record;
+try {
+  record = toRecord(row);
+} catch (MillraceException unfit) {
+  if (context.deadLetter(context.origin().split(), context.origin().offset(), unfit)) {
+    return;
+  }
+  throw unfit;
+}
+destinations.check(record.topic(), requireNonNullElse(record.partition(), RecordEncoder.ANY_PARTITION));
     Delivery delivery = new Delivery(this, record);
     try {
-      producer.send(record, delivery);
+      if (destinations.isTooLarge(record, delivery.size)) {
+  throw new RecordTooLargeException("The topic takes at most %d bytes".formatted(destinations.sizeLimit(record.topic())));
+}
+producer.send(record, delivery);
     } catch (InterruptException stopping) {
       deliveries.fail(stopping);
       throw stopping;
@@ -73,7 +77,13 @@ record ProducerWriter(
   @Override
   public void close() {}
 
-  private static byte @Nullable [] copy(@Nullable Bytes bytes) {
+  private ProducerRecord<byte[], byte[]> toRecord(Row row) {
+  String topic = encoder.topic(row);
+  int partition = encoder.partition(row);
+  return new ProducerRecord<>(topic, partition == RecordEncoder.ANY_PARTITION ? null : partition, copy(encoder.key(row)), copy(encoder.value(row)), headers(encoder.headers(row)));
+}
+
+private static byte @Nullable [] copy(@Nullable Bytes bytes) {
     return bytes == null ? null : bytes.toArray();
   }
 
@@ -128,7 +138,9 @@ record ProducerWriter(
         return;
       }
       MillraceException fault = explain(failed);
-      if (writer.deliveries().fail(fault)) {
+      if (failed instanceof RecordTooLargeException && writer.context().deadLetter(split, offset, fault)) {
+  writer.deliveries().acknowledge(stretch);
+} else if (writer.deliveries().fail(fault)) {
         writer.context().fail(fault);
       }
     }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.kafka.sink;
 
+import dev.millrace.internal.kafka.Topics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.errors.MillraceException;
@@ -32,6 +33,7 @@ final class RecordEncoder {
   private final Bytes topicCell = new Bytes();
   private final Row headers = new Row();
   private String topic;
+private boolean legalTopic;
 
   RecordEncoder(
       SinkColumns columns, SinkInput input, @Nullable String fixedTopic, JsonOptions json) {
@@ -62,7 +64,11 @@ final class RecordEncoder {
     }
     if (!row.getBytes(columns.topic, topicCell).contentEquals(topicText.view())) {
       topicText.clear().append(topicCell);
-      topic = new String(topicCell.array(), topicCell.offset(), topicCell.length(), UTF_8);
+topic = new String(topicCell.array(), topicCell.offset(), topicCell.length(), UTF_8);
+legalTopic = Topics.isLegalName(topic);
+}
+if (!legalTopic) {
+  throw new MillraceException("KAFKA_INVALID_TOPIC_IN_DATA", "The column `topic` is `%s`, but a topic's name holds only letters, digits, `.`, `_` and `-`.".formatted(topic));
     }
     return topic;
   }

@@ -30,9 +30,10 @@ final class SinkColumns {
   SinkColumns(SinkInput input, Options options, boolean topicIsFixed) {
     this.input = input;
     this.owner = options.owner();
-    value =
-        find(
-            "value",
+    if (input.whole() && !topicIsFixed) {
+  throw new AnalysisException("MISSING_OPTION", "Add the option `topic` to %s.".formatted(owner));
+}
+value = input.whole() ? NONE : find("value",
             SinkColumns::isBytes,
             TEXT_OR_BYTES + "; cast it, use to_json, or rename it to send the whole row as JSON");
     topic = topicIsFixed ? NONE : find("topic", type -> type == AtomicType.STRING, "STRING");
@@ -44,7 +45,7 @@ final class SinkColumns {
     }
     if (value == NONE) {
       // The row is sent whole, so its other columns are data, whatever they are called.
-      int named = input.schema().indexOf("key");
+      int named = input.whole() ? NONE : input.schema().indexOf("key");
       key = input.keyColumns().isEmpty() && named != NONE ? List.of(named) : input.keyColumns();
       partition = NONE;
       headers = NONE;

@@ -1,5 +1,6 @@
 package dev.millrace.internal.kafka.source;
 
+import dev.millrace.internal.row.RowWriter;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.io.Doorbell;
@@ -112,6 +113,11 @@ final class ConsumerReader implements SourceReader {
   }
 
   @Override
+public void copyRecord(RowWriter into) {
+  rows.copyRecord(into);
+}
+
+@Override
   public boolean isEnded() {
     return cursors.isEnded();
   }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.kafka.source;
 
+import dev.millrace.internal.io.RawRecord;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.internal.bytes.BytesBuilder;
@@ -34,6 +35,7 @@ final class RecordRows {
   private final RowWriter row = new RowWriter();
   private final RowWriter headers = new RowWriter();
   private final RowWriter header = new RowWriter();
+private @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> current;
 
   RecordRows(boolean includeHeaders, ReaderContext context) {
     this.width = schema(includeHeaders).size();
@@ -62,16 +64,17 @@ final class RecordRows {
   }
 
   Row toRow(ConsumerRecord<ByteBuffer, ByteBuffer> record, byte[] topicUtf8) {
-    row.start(width)
+    current = record;
+row.start(width)
         .setInt(PARTITION, record.partition())
         .setLong(OFFSET, record.offset())
         .setLong(TIMESTAMP, TimeUnit.MILLISECONDS.toMicros(record.timestamp()))
         .setInt(TIMESTAMP_TYPE, record.timestampType().id);
     if (usesKey) {
-      setBytes(KEY, record.key());
+      setBytes(row, KEY, record.key());
     }
     if (usesValue) {
-      setBytes(VALUE, record.value());
+      setBytes(row, VALUE, record.value());
     }
     if (usesTopic) {
       row.setBytes(TOPIC, topicUtf8, 0, topicUtf8.length);
@@ -82,12 +85,20 @@ final class RecordRows {
     return row.finish();
   }
 
-  private void setBytes(int column, @Nullable ByteBuffer bytes) {
+  /** The record of the last row, as a {@link RawRecord}. */
+void copyRecord(RowWriter into) {
+  if (current != null) {
+    setBytes(into, RawRecord.KEY, current.key());
+    setBytes(into, RawRecord.VALUE, current.value());
+  }
+}
+
+private static void setBytes(RowWriter row, int column, @Nullable ByteBuffer bytes) {
     if (bytes != null) {
       BytesBuilder data = row.data();
       int from = data.length();
       int length = bytes.remaining();
-      bytes.get(data.reserve(length), from, length);
+      bytes.get(bytes.position(), data.reserve(length), from, length);
       data.setLength(from + length);
       row.setAppended(column, from);
     }
