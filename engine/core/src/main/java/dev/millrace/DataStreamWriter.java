@@ -1,18 +1,18 @@
 package dev.millrace;
 
-import java.util.EnumMap;
-import dev.millrace.internal.planner.FlowDefinition;
-import dev.millrace.internal.operator.SideOutput;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.planner.FlowConf;
+import dev.millrace.internal.planner.FlowDefinition;
 import dev.millrace.internal.planner.Planner;
 import dev.millrace.internal.planner.Slots;
 import dev.millrace.internal.runtime.Flows;
 import dev.millrace.streaming.StreamingQuery;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +27,9 @@ public final class DataStreamWriter {
   private final DataFrame rows;
   private final Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, String> conf = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<SideOutput, FlowDefinition.Target> sideOutputs = new EnumMap<>(SideOutput.class);
-private @Nullable String format;
+  private final Map<SideOutput, FlowDefinition.Target> sideOutputs =
+      new EnumMap<>(SideOutput.class);
+  private @Nullable String format;
   private @Nullable String queryName;
   private Trigger trigger = Trigger.realTime();
 
@@ -73,14 +74,18 @@ private @Nullable String format;
     return config(FlowConf.OUTPUT_MODE, mode);
   }
 
-  /** Sends the records that the flow cannot process to a second sink, so that they do not stop it. */
-public DataStreamWriter deadLetter(String sinkFormat, Map<String, String> sinkOptions) {
-  String name = "deadLetter";
-  sideOutputs.put(SideOutput.DEAD_LETTERS, new FlowDefinition.Target(name, session.sink(name, sinkFormat, sinkOptions)));
-  return this;
-}
+  /**
+   * Sends the records that the flow cannot process to a second sink, so that they do not stop it.
+   */
+  public DataStreamWriter deadLetter(String sinkFormat, Map<String, String> sinkOptions) {
+    String name = "deadLetter";
+    sideOutputs.put(
+        SideOutput.DEAD_LETTERS,
+        new FlowDefinition.Target(name, session.sink(name, sinkFormat, sinkOptions)));
+    return this;
+  }
 
-/** The name in progress reports, and of a memory sink. */
+  /** The name in progress reports, and of a memory sink. */
   public DataStreamWriter queryName(String name) {
     queryName = name;
     return this;
@@ -116,12 +121,15 @@ public DataStreamWriter deadLetter(String sinkFormat, Map<String, String> sinkOp
             location == null ? null : session.resolve(Path.of(location)),
             trigger.isContinuous());
     if (flowConf.deadLetter().isPresent() && !sideOutputs.containsKey(SideOutput.DEAD_LETTERS)) {
-  throw new AnalysisException("UNKNOWN_SINK",
-      "`%s` names a sink, and only a pipeline has named sinks. Call deadLetter(format, options) instead.".formatted(FlowConf.DEAD_LETTER));
-}
-FlowPlan plan =
+      throw new AnalysisException(
+          "UNKNOWN_SINK",
+          "`%s` names a sink, and only a pipeline has named sinks. Call deadLetter(format, options) instead."
+              .formatted(FlowConf.DEAD_LETTER));
+    }
+    FlowPlan plan =
         Planner.plan(
-            session.define(name, rows, name, session.sink(name, format, sinkOptions), flowConf, sideOutputs));
+            session.define(
+                name, rows, name, session.sink(name, format, sinkOptions), flowConf, sideOutputs));
     Slots.require(owner, List.of(plan), flowConf.slotLimit());
     Session.warn(flowConf.warnings());
     return Flows.start(plan, session.listeners());

@@ -1,12 +1,11 @@
 package dev.millrace;
 
-import java.util.EnumMap;
-import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.errors.Place;
 import dev.millrace.internal.api.CheckpointFolders;
 import dev.millrace.internal.api.RunningFlows;
 import dev.millrace.internal.io.Sink;
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.options.Spelling;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.planner.Explanation;
@@ -18,6 +17,7 @@ import dev.millrace.streaming.StreamingQuery;
 import dev.millrace.streaming.StreamingQueryListener;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -96,28 +96,39 @@ public final class Pipeline implements AutoCloseable {
     FlowConf flowConf =
         session.flowConf("the flow `%s`".formatted(flowName), sparkConf, location, continuous);
     Map<SideOutput, FlowDefinition.Target> sideOutputs = new EnumMap<>(SideOutput.class);
-flowConf.deadLetter().ifPresent(side -> sideOutputs.put(SideOutput.DEAD_LETTERS, sideTarget(flowName, target, side, FlowConf.DEAD_LETTER)));
-flows.add(session.define(flowName, rows, target, sink, flowConf, sideOutputs));
-}
-
-private FlowDefinition.Target sideTarget(String flowName, String target, String sinkName, String option) {
-  if (sinkName.equalsIgnoreCase(target)) {
-    throw new AnalysisException("INVALID_OPTION_VALUE",
-        "`%s` of the flow `%s` names its target, `%s`, so those rows would mix with its results. Give them a sink of their own.".formatted(option, flowName, target))
-        .at(new Place.InOption(option));
+    flowConf
+        .deadLetter()
+        .ifPresent(
+            side ->
+                sideOutputs.put(
+                    SideOutput.DEAD_LETTERS,
+                    sideTarget(flowName, target, side, FlowConf.DEAD_LETTER)));
+    flows.add(session.define(flowName, rows, target, sink, flowConf, sideOutputs));
   }
-  return new FlowDefinition.Target(sinkName, sink(flowName, sinkName, option));
-}
 
-private Sink sink(String flowName, String sinkName, String option) {
-  Sink sink = sinks.get(sinkName);
-  if (sink == null) {
-    throw new AnalysisException("UNKNOWN_SINK",
-        "The flow `%s` writes to `%s`, but no sink of that name is declared before it.%s".formatted(flowName, sinkName, Spelling.suggestion(sinkName, sinks.keySet())))
-        .at(new Place.InOption(option));
+  private FlowDefinition.Target sideTarget(
+      String flowName, String target, String sinkName, String option) {
+    if (sinkName.equalsIgnoreCase(target)) {
+      throw new AnalysisException(
+              "INVALID_OPTION_VALUE",
+              "`%s` of the flow `%s` names its target, `%s`, so those rows would mix with its results. Give them a sink of their own."
+                  .formatted(option, flowName, target))
+          .at(new Place.InOption(option));
+    }
+    return new FlowDefinition.Target(sinkName, sink(flowName, sinkName, option));
   }
-  return sink;
-}
+
+  private Sink sink(String flowName, String sinkName, String option) {
+    Sink sink = sinks.get(sinkName);
+    if (sink == null) {
+      throw new AnalysisException(
+              "UNKNOWN_SINK",
+              "The flow `%s` writes to `%s`, but no sink of that name is declared before it.%s"
+                  .formatted(flowName, sinkName, Spelling.suggestion(sinkName, sinks.keySet())))
+          .at(new Place.InOption(option));
+    }
+    return sink;
+  }
 
   public void addListener(StreamingQueryListener listener) {
     session.addListener(listener);

@@ -1,12 +1,12 @@
 package dev.millrace;
 
-import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.api.Recipe;
 import dev.millrace.internal.api.Scope;
 import dev.millrace.internal.ast.Query;
 import dev.millrace.internal.io.ConnectorSettings;
 import dev.millrace.internal.io.Connectors;
 import dev.millrace.internal.io.Sink;
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.planner.FlowConf;
 import dev.millrace.internal.planner.FlowDefinition;
@@ -117,9 +117,15 @@ public final class Session {
   }
 
   FlowDefinition define(
-      String name, DataFrame rows, String sinkName, Sink sink, FlowConf flowConf, Map<SideOutput, FlowDefinition.Target> sideOutputs) {
+      String name,
+      DataFrame rows,
+      String sinkName,
+      Sink sink,
+      FlowConf flowConf,
+      Map<SideOutput, FlowDefinition.Target> sideOutputs) {
     FlowDefinition flow =
-        new FlowDefinition(name, rows.recipe().plan(scope(flowConf)), sinkName, sink, flowConf, sideOutputs);
+        new FlowDefinition(
+            name, rows.recipe().plan(scope(flowConf)), sinkName, sink, flowConf, sideOutputs);
     Planner.check(flow);
     return flow;
   }

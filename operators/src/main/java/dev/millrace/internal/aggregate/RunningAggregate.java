@@ -22,7 +22,7 @@ public final class RunningAggregate implements Operator {
   private final PartialResults partials;
   private final Counter updates;
   private final OperatorContext context;
-private final Output output;
+  private final Output output;
   private final Bytes key = new Bytes();
   private final Row stored = new Row();
   private final RowWriter update = new RowWriter();
@@ -32,7 +32,7 @@ private final Output output;
     this.partials = new PartialResults(parts);
     this.updates = context.counter(Metric.STATE_ROWS_UPDATED);
     this.context = context;
-this.output = output;
+    this.output = output;
   }
 
   @Override
@@ -40,14 +40,14 @@ this.output = output;
     int keyGroup = KeyGroups.of(row.getBytes(0, key));
     Bytes before = results.get(keyGroup, key);
     Row after;
-try {
-  after = partials.merge(before == null ? null : stored.wrap(before), row);
-} catch (MillraceException overflow) {
-  if (context.deadLetter(overflow)) {
-    return;
-  }
-  throw overflow;
-}
+    try {
+      after = partials.merge(before == null ? null : stored.wrap(before), row);
+    } catch (MillraceException overflow) {
+      if (context.deadLetter(overflow)) {
+        return;
+      }
+      throw overflow;
+    }
     if (before != null && before.contentEquals(after.bytes())) {
       return;
     }

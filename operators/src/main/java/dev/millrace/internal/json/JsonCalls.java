@@ -51,12 +51,12 @@ public final class JsonCalls {
 
   public static @Nullable Row parse(Bytes json, Row options, @Scratch Parser parser) {
     try {
-  return parser.reader.read(json);
-} finally {
-  if (parser.reader.malformed()) {
-    parser.context.countMalformed();
-  }
-}
+      return parser.reader.read(json);
+    } finally {
+      if (parser.reader.malformed()) {
+        parser.context.countMalformed();
+      }
+    }
   }
 
   public static Bytes print(

@@ -1,8 +1,8 @@
 package dev.millrace.internal.operator;
 
-import org.jspecify.annotations.Nullable;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.state.KeyedState;
+import org.jspecify.annotations.Nullable;
 
 /** What a task lends to an operator. */
 public interface OperatorContext {
@@ -15,14 +15,18 @@ public interface OperatorContext {
   Origin origin();
 
   /** Null unless the flow has a sink for rows of this kind. */
-default @Nullable Output sideOutput(SideOutput kind) { return null; }
+  default @Nullable Output sideOutput(SideOutput kind) {
+    return null;
+  }
 
-/**
- * Reports that the row being worked on caused the fault and has changed no state. Returns true if it
- * went to {@link SideOutput#DEAD_LETTERS}; otherwise the caller throws the fault.
- */
-default boolean deadLetter(RuntimeException fault) { return false; }
+  /**
+   * Reports that the row being worked on caused the fault and has changed no state. Returns true if
+   * it went to {@link SideOutput#DEAD_LETTERS}; otherwise the caller throws the fault.
+   */
+  default boolean deadLetter(RuntimeException fault) {
+    return false;
+  }
 
-/** The wall clock, as read at the start of the task's current step. */
+  /** The wall clock, as read at the start of the task's current step. */
   long nowMicros();
 }

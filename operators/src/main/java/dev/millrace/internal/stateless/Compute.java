@@ -39,14 +39,14 @@ public final class Compute implements OperatorFactory {
     RowFunction function = compiled().newFunction(functionContext(context));
     return (input, row) -> {
       Row result;
-try {
-  result = function.apply(row);
-} catch (RuntimeException fault) {
-  if (context.deadLetter(fault)) {
-    return;
-  }
-  throw fault;
-}
+      try {
+        result = function.apply(row);
+      } catch (RuntimeException fault) {
+        if (context.deadLetter(fault)) {
+          return;
+        }
+        throw fault;
+      }
       if (result != null) {
         output.emit(result);
       }

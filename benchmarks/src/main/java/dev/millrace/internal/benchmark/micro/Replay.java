@@ -103,7 +103,8 @@ final class Replay implements Source, SourceRun {
             query,
             "results",
             sink,
-            FlowConf.parse("the benchmark", conf, checkpoints, true), Map.of()));
+            FlowConf.parse("the benchmark", conf, checkpoints, true),
+            Map.of()));
   }
 
   @Override

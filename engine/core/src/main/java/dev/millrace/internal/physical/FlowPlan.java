@@ -1,8 +1,8 @@
 package dev.millrace.internal.physical;
 
 import dev.millrace.internal.operator.SideOutput;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One flow, ready to run.
@@ -10,10 +10,15 @@ import java.util.List;
  * @param stages each after those that feed it; a stage's id is its position here
  * @param sideOutputs what every task may write to, besides the steps of its stage
  */
-public record FlowPlan(String name, List<Stage> stages, FlowSettings settings, Map<SideOutput, Step.Write> sideOutputs) {
+public record FlowPlan(
+    String name,
+    List<Stage> stages,
+    FlowSettings settings,
+    Map<SideOutput, Step.Write> sideOutputs) {
   public FlowPlan(String name, List<Stage> stages, FlowSettings settings) {
     this(name, stages, settings, Map.of());
   }
+
   /** Every task of every stage has a thread. */
   public int slots() {
     return stages.stream().mapToInt(Stage::taskCount).sum();

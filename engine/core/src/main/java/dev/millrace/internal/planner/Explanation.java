@@ -42,7 +42,16 @@ public final class Explanation {
       }
       steps(stage.steps(), 2);
     }
-flow.sideOutputs().forEach((kind, write) -> line(1, "Write %s to %s: %s".formatted(kind.name().toLowerCase(Locale.ROOT).replace('_', ' '), write.sinkName(), write.sink().description())));
+    flow.sideOutputs()
+        .forEach(
+            (kind, write) ->
+                line(
+                    1,
+                    "Write %s to %s: %s"
+                        .formatted(
+                            kind.name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                            write.sinkName(),
+                            write.sink().description())));
   }
 
   private void steps(List<Step> steps, int depth) {

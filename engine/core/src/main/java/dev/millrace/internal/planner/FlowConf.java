@@ -24,8 +24,12 @@ import org.jspecify.annotations.Nullable;
  * @param warnings one for each Spark key that means nothing here
  */
 public record FlowConf(
-    FlowSettings settings, boolean appendMode, Optional<Integer> slotLimit, Optional<String> deadLetter, List<String> warnings) {
-public static final String DEAD_LETTER = "millrace.deadLetter";
+    FlowSettings settings,
+    boolean appendMode,
+    Optional<Integer> slotLimit,
+    Optional<String> deadLetter,
+    List<String> warnings) {
+  public static final String DEAD_LETTER = "millrace.deadLetter";
   public static final String TRIGGER_INTERVAL = "pipelines.trigger.interval";
   public static final String OUTPUT_MODE = "millrace.outputMode";
   private static final String TRIGGER = "pipelines.trigger";
@@ -72,8 +76,9 @@ public static final String DEAD_LETTER = "millrace.deadLetter";
             zone(conf));
     boolean appendMode = conf.choice(OUTPUT_MODE, "update", "update", "append").equals("append");
     Optional<Integer> slotLimit = conf.integer("millrace.slots", 1, Integer.MAX_VALUE);
-    Optional<String> deadLetter = conf.string(DEAD_LETTER).map(String::strip).filter(name -> !name.isEmpty());
-List<String> warnings = ignoreTuningKeys(conf);
+    Optional<String> deadLetter =
+        conf.string(DEAD_LETTER).map(String::strip).filter(name -> !name.isEmpty());
+    List<String> warnings = ignoreTuningKeys(conf);
     conf.rejectUnknown();
     return new FlowConf(settings, appendMode, slotLimit, deadLetter, warnings);
   }

@@ -1,7 +1,7 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.io.RecordPlace;
 import dev.millrace.internal.io.ReaderContext;
+import dev.millrace.internal.io.RecordPlace;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.SourceOffsets;
 import dev.millrace.internal.io.SourceReader;
@@ -83,7 +83,10 @@ final class OneRowSource implements Source {
         return 0;
       }
       read = true;
-      int split = context.register(new Split(NAME, line -> new RecordPlace("the query's constants", RecordPlace.FILE, line)));
+      int split =
+          context.register(
+              new Split(
+                  NAME, line -> new RecordPlace("the query's constants", RecordPlace.FILE, line)));
       context.emit(new RowWriter().start(0).finish(), split, 1, Origin.NO_TIME);
       context.finish(split);
       return 1;

@@ -1,10 +1,5 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.physical.DeadLetter;
-import dev.millrace.internal.types.StructType;
-import java.util.EnumMap;
-import dev.millrace.internal.operator.SideOutput;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.errors.AnalysisException;
@@ -12,12 +7,17 @@ import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.operator.SideOutput;
+import dev.millrace.internal.physical.DeadLetter;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.physical.FlowSettings;
 import dev.millrace.internal.physical.Step;
 import dev.millrace.internal.sql.SqlParser;
+import dev.millrace.internal.types.StructType;
+import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.ToIntFunction;
 
@@ -58,18 +58,26 @@ public final class Planner {
     flow.sink().validate(input);
     Step write = new Step.Write(flow.sinkName(), flow.sink(), input);
     result.compile().forEach(node -> node.then(none -> write));
-    return new FlowPlan(flow.name(), planning.graph().stages(), planning.settings(), sideOutputs(flow)); }
+    return new FlowPlan(
+        flow.name(), planning.graph().stages(), planning.settings(), sideOutputs(flow));
+  }
 
-private Map<SideOutput, Step.Write> sideOutputs(FlowDefinition flow) {
-  Map<SideOutput, Step.Write> writes = new EnumMap<>(SideOutput.class);
-  flow.sideOutputs().forEach((kind, target) -> {
-    StructType schema = switch (kind) { case DEAD_LETTERS -> DeadLetter.SCHEMA; };
-    SinkInput input = new SinkInput(flow.name(), schema, List.of(), planning.settings().zone(), true);
-    target.sink().validate(input);
-    writes.put(kind, new Step.Write(target.name(), target.sink(), input));
-  });
-  return writes;
-}
+  private Map<SideOutput, Step.Write> sideOutputs(FlowDefinition flow) {
+    Map<SideOutput, Step.Write> writes = new EnumMap<>(SideOutput.class);
+    flow.sideOutputs()
+        .forEach(
+            (kind, target) -> {
+              StructType schema =
+                  switch (kind) {
+                    case DEAD_LETTERS -> DeadLetter.SCHEMA;
+                  };
+              SinkInput input =
+                  new SinkInput(flow.name(), schema, List.of(), planning.settings().zone(), true);
+              target.sink().validate(input);
+              writes.put(kind, new Step.Write(target.name(), target.sink(), input));
+            });
+    return writes;
+  }
 
   /** Plans each relation once, however often it is used. */
   private Edge planAll(LogicalPlan query) {

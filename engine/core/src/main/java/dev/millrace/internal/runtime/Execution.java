@@ -1,16 +1,15 @@
 package dev.millrace.internal.runtime;
 
-import dev.millrace.internal.runtime.metrics.DeadLetterCounts;
-import java.util.EnumMap;
-import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.checkpoint.TaskState;
 import dev.millrace.internal.io.SinkRun;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.SourceRun;
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.operator.StateSpec;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.physical.Stage;
 import dev.millrace.internal.physical.Step;
+import dev.millrace.internal.runtime.metrics.DeadLetterCounts;
 import dev.millrace.internal.runtime.metrics.LatencyRecorder;
 import dev.millrace.internal.runtime.metrics.ProgressTracker;
 import dev.millrace.internal.runtime.metrics.RunningSource;
@@ -26,6 +25,7 @@ import dev.millrace.internal.runtime.task.Wiring;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +46,7 @@ public final class Execution implements AutoCloseable {
   private final Deque<Runnable> closers = new ArrayDeque<>();
   private final Map<Step.Write, SinkRun> sinkRuns = new LinkedHashMap<>();
   private final Map<SideOutput, SinkRun> sideRuns = new EnumMap<>(SideOutput.class);
-private final Map<Integer, List<ShuffledTask>> shuffledByStage = new HashMap<>();
+  private final Map<Integer, List<ShuffledTask>> shuffledByStage = new HashMap<>();
   private final Map<Integer, RunningSource> sourceByStage = new TreeMap<>();
   private final SortedMap<Integer, Task> tasks = new TreeMap<>();
   private final Coordinator coordinator;
@@ -63,16 +63,19 @@ private final Map<Integer, List<ShuffledTask>> shuffledByStage = new HashMap<>()
       LatencyRecorder latencies = new LatencyRecorder();
       List<RunningSource> sources = List.copyOf(sourceByStage.values());
       DeadLetterCounts deadLetters = new DeadLetterCounts();
-ProgressTracker progress =
-          new ProgressTracker(sources, describeSinks(), latencies, deadLetters, environment.clock());
+      ProgressTracker progress =
+          new ProgressTracker(
+              sources, describeSinks(), latencies, deadLetters, environment.clock());
       coordinator = new Coordinator(plan.settings(), environment, checkpoints, sources, progress);
       Surroundings surroundings =
-          new Surroundings(plan.name(),
+          new Surroundings(
+              plan.name(),
               plan.settings(),
               environment.clock(),
               coordinator,
               new Splits(),
-              latencies, deadLetters,
+              latencies,
+              deadLetters,
               checkpoints.restoredWatermarks());
       createTasks(surroundings);
       taskList = List.copyOf(tasks.values());
@@ -135,7 +138,7 @@ ProgressTracker progress =
   }
 
   private void startSinks() {
-plan.sideOutputs().forEach((kind, write) -> sideRuns.put(kind, start(write)));
+    plan.sideOutputs().forEach((kind, write) -> sideRuns.put(kind, start(write)));
     for (Stage stage : plan.stages()) {
       for (Step step : stage.allSteps()) {
         if (step instanceof Step.Write write && !sinkRuns.containsKey(write)) {
@@ -146,12 +149,12 @@ plan.sideOutputs().forEach((kind, write) -> sideRuns.put(kind, start(write)));
   }
 
   private SinkRun start(Step.Write write) {
-  SinkRun run = write.sink().start(write.input());
-  closers.push(run::close);
-  return run;
-}
+    SinkRun run = write.sink().start(write.input());
+    closers.push(run::close);
+    return run;
+  }
 
-private String describeSinks() {
+  private String describeSinks() {
     return sinkRuns.keySet().stream()
         .map(write -> write.sink().description())
         .distinct()
@@ -233,11 +236,11 @@ private String describeSinks() {
     }
 
     @Override
-public Map<SideOutput, SinkRun> sideRuns() {
-  return sideRuns;
-}
+    public Map<SideOutput, SinkRun> sideRuns() {
+      return sideRuns;
+    }
 
-@Override
+    @Override
     public void onClose(Runnable close) {
       closers.push(close);
     }

@@ -1,7 +1,6 @@
 package dev.millrace.internal.launcher;
 
 import dev.millrace.streaming.SourceProgress;
-import java.util.stream.Stream;
 import dev.millrace.streaming.StreamingQueryListener;
 import dev.millrace.streaming.StreamingQueryProgress;
 import java.io.PrintWriter;
@@ -9,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Tells the terminal when flows start and end. */
 final class RunReporter extends StreamingQueryListener {
@@ -39,8 +39,8 @@ final class RunReporter extends StreamingQueryListener {
                 sum.name(),
                 sum.read() + report.numInputRows(),
                 sum.written() + report.sink().numOutputRows(),
-sum.malformed() + count(report, "numMalformedRecords"),
-sum.deadLetters() + count(report, "numDeadLetters")));
+                sum.malformed() + count(report, "numMalformedRecords"),
+                sum.deadLetters() + count(report, "numDeadLetters")));
     if (printsProgress) {
       err.println(report.json());
     }
@@ -52,11 +52,21 @@ sum.deadLetters() + count(report, "numDeadLetters")));
     if (totals != null && event.exception().isEmpty()) {
       err.printf(
           Locale.ROOT,
-          "The flow `%s` has ended. Rows read: %,d; written: %,d; malformed: %,d; dead letters: %,d.%n", totals.name(), totals.read(), totals.written(), totals.malformed(), totals.deadLetters()); } }
+          "The flow `%s` has ended. Rows read: %,d; written: %,d; malformed: %,d; dead letters: %,d.%n",
+          totals.name(),
+          totals.read(),
+          totals.written(),
+          totals.malformed(),
+          totals.deadLetters());
+    }
+  }
 
-/** The sum of a metric over the sources and the sink. */
-private static long count(StreamingQueryProgress report, String metric) {
-  return Stream.concat(report.sources().stream().map(SourceProgress::metrics), Stream.of(report.sink().metrics()))
-      .mapToLong(metrics -> Long.parseLong(metrics.getOrDefault(metric, "0"))).sum();
-}
+  /** The sum of a metric over the sources and the sink. */
+  private static long count(StreamingQueryProgress report, String metric) {
+    return Stream.concat(
+            report.sources().stream().map(SourceProgress::metrics),
+            Stream.of(report.sink().metrics()))
+        .mapToLong(metrics -> Long.parseLong(metrics.getOrDefault(metric, "0")))
+        .sum();
+  }
 }

@@ -27,10 +27,12 @@ public interface ReaderContext {
   void emit(Row row, int split, long offset, long producedMicros);
 
   /**
- * Reports a record that gives no row because of the fault. Returns true if it became a dead letter;
- * otherwise the reader throws the fault.
- */
-default boolean deadLetter(int split, long offset, MillraceException fault) { return false; }
+   * Reports a record that gives no row because of the fault. Returns true if it became a dead
+   * letter; otherwise the reader throws the fault.
+   */
+  default boolean deadLetter(int split, long offset, MillraceException fault) {
+    return false;
+  }
 
-Counter counter(Metric metric);
+  Counter counter(Metric metric);
 }

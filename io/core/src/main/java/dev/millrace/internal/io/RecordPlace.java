@@ -12,6 +12,8 @@ public record RecordPlace(String topic, int partition, long offset) {
 
   /** Names the record for an error message. */
   public String describe() {
-    return partition == FILE ? "%s, line %d".formatted(topic, offset) : "topic %s, partition %d, offset %d".formatted(topic, partition, offset);
+    return partition == FILE
+        ? "%s, line %d".formatted(topic, offset)
+        : "topic %s, partition %d, offset %d".formatted(topic, partition, offset);
   }
 }

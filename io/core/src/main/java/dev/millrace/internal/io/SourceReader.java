@@ -15,12 +15,12 @@ public interface SourceReader extends AutoCloseable {
   void wakeup();
 
   /**
- * Sets the fields of a {@link RawRecord} to the record that is being handed to the context. Called
- * only during that call, and seldom.
- */
-default void copyRecord(RowWriter into) {}
+   * Sets the fields of a {@link RawRecord} to the record that is being handed to the context.
+   * Called only during that call, and seldom.
+   */
+  default void copyRecord(RowWriter into) {}
 
-/** Whether every row that this reader will ever give has been emitted. */
+  /** Whether every row that this reader will ever give has been emitted. */
   boolean isEnded();
 
   /** For each of this reader's splits, the position after the rows emitted so far. */

@@ -1,6 +1,7 @@
 package dev.millrace.internal.io;
 
 import java.util.function.LongFunction;
+
 /**
  * A part of a source that is read in order, and has a watermark of its own.
  *

@@ -15,11 +15,14 @@ public interface WriterContext {
   void acknowledged(long producedMicros, int rows);
 
   /**
- * Reports a row that the destination can never take, before the barrier after that row completes.
- * Returns true if it became a dead letter; otherwise it is a fault of the flow. Any thread may call it.
- */
-default boolean deadLetter(int split, long offset, MillraceException fault) { return false; }
+   * Reports a row that the destination can never take, before the barrier after that row completes.
+   * Returns true if it became a dead letter; otherwise it is a fault of the flow. Any thread may
+   * call it.
+   */
+  default boolean deadLetterOutput(int split, long offset, MillraceException fault) {
+    return false;
+  }
 
-/** Fails the flow, for a fault found off the task's thread. Any thread may call it. */
+  /** Fails the flow, for a fault found off the task's thread. Any thread may call it. */
   void fail(RuntimeException fault);
 }

@@ -21,6 +21,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
@@ -30,6 +31,8 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
@@ -78,18 +81,29 @@ public final class Topics implements AutoCloseable {
     return found;
   }
 
-  /** The topic's {@code max.message.bytes}; empty if the cluster does not say, or not to this client. */
-public Optional<Integer> maxMessageBytes(String topic) {
-  ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-  return answer(admin.describeConfigs(Set.of(resource), new DescribeConfigsOptions().timeoutMs(timeoutMillis))
-      .all().toCompletionStage().toCompletableFuture()
-      .thenApply(configs -> Optional.ofNullable(configs.get(resource))
-          .map(config -> config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG))
-          .map(entry -> entry.value()).map(Integer::valueOf))
-      .exceptionally(refused -> Optional.empty()));
-}
+  /**
+   * The topic's {@code max.message.bytes}; empty if the cluster does not say, or not to this
+   * client.
+   */
+  public Optional<Integer> maxMessageBytes(String topic) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    return answer(
+        admin
+            .describeConfigs(
+                Set.of(resource), new DescribeConfigsOptions().timeoutMs(timeoutMillis))
+            .all()
+            .toCompletionStage()
+            .toCompletableFuture()
+            .thenApply(
+                configs ->
+                    Optional.ofNullable(configs.get(resource))
+                        .map(config -> config.get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG))
+                        .map(entry -> entry.value())
+                        .map(Integer::valueOf))
+            .exceptionally(refused -> Optional.empty()));
+  }
 
-public Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {
+  public Map<TopicPartition, Long> earliest(Collection<TopicPartition> partitions) {
     return offsets(partitions, partition -> OffsetSpec.earliest());
   }
 

@@ -1,7 +1,10 @@
 package dev.millrace.internal.runtime.metrics;
 
 import java.util.concurrent.atomic.AtomicLong;
-/** One run's dead letters. A sink's own threads add to them too, even after a task's last report. */
+
+/**
+ * One run's dead letters. A sink's own threads add to them too, even after a task's last report.
+ */
 public final class DeadLetterCounts {
   private final AtomicLong letters = new AtomicLong();
   private final AtomicLong refusedOutputs = new AtomicLong();

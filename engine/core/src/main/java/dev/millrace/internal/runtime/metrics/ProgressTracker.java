@@ -27,9 +27,9 @@ public final class ProgressTracker {
   private final List<RunningSource> sources;
   private final String sinkDescription;
   private final LatencyRecorder latencies;
-private final DeadLetterCounts deadLetters;
-private long reportedLetters;
-private long reportedOutputRows;
+  private final DeadLetterCounts deadLetters;
+  private long reportedLetters;
+  private long reportedOutputRows;
   private final FlowClock clock;
   private final Map<Integer, TaskReport> latest = new TreeMap<>();
   private List<TaskReport> previous = List.of();
@@ -41,12 +41,13 @@ private long reportedOutputRows;
   public ProgressTracker(
       List<RunningSource> sources,
       String sinkDescription,
-      LatencyRecorder latencies, DeadLetterCounts deadLetters,
+      LatencyRecorder latencies,
+      DeadLetterCounts deadLetters,
       FlowClock clock) {
     this.sources = sources;
     this.sinkDescription = sinkDescription;
     this.latencies = latencies;
-this.deadLetters = deadLetters;
+    this.deadLetters = deadLetters;
     this.clock = clock;
     this.previousNanos = clock.nanos();
   }
@@ -143,12 +144,17 @@ this.deadLetters = deadLetters;
     putCount(
         metrics, "numMalformedRecords", growth(previous, current, TaskReport::malformedRecords));
     long letters = deadLetters.letters() - reportedLetters;
-reportedLetters += letters;
-putCount(metrics, "numDeadLetters", letters);
-// A row may be refused after the report that counted it; the next ones then make up for it.
-long outputRows = Math.max(0, sum(current, TaskReport::outputRows) - deadLetters.refusedOutputs() - reportedOutputRows);
-reportedOutputRows += outputRows;
-return SinkProgress.builder()
+    reportedLetters += letters;
+    putCount(metrics, "numDeadLetters", letters);
+    // A row may be refused after the report that counted it; the next ones then make up for it.
+    long outputRows =
+        Math.max(
+            0,
+            sum(current, TaskReport::outputRows)
+                - deadLetters.refusedOutputs()
+                - reportedOutputRows);
+    reportedOutputRows += outputRows;
+    return SinkProgress.builder()
         .description(sinkDescription)
         .numOutputRows(outputRows)
         .metrics(metrics)

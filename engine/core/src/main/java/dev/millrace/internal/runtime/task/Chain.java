@@ -18,7 +18,7 @@ final class Chain {
   private final TaskContext context;
   private final Wiring wiring;
   private final @Nullable EventClock eventClock;
-private final SideOutputs sides;
+  private final SideOutputs sides;
 
   /** Each before those that it feeds. */
   private final List<OperatorNode> operators = new ArrayList<>();
@@ -29,7 +29,7 @@ private final SideOutputs sides;
   private final Map<Step.Write, SinkNode> sinkByStep = new HashMap<>();
 
   Chain(TaskContext context, Wiring wiring, SideOutputs sides, @Nullable EventClock eventClock) {
-this.sides = sides;
+    this.sides = sides;
     this.context = context;
     this.wiring = wiring;
     this.eventClock = eventClock;
@@ -42,7 +42,8 @@ this.sides = sides;
   }
 
   OperatorNode buildOperator(Step.Apply step) {
-    OperatorNode node = new OperatorNode(step.operator(), build(step.next()), context, wiring, sides);
+    OperatorNode node =
+        new OperatorNode(step.operator(), build(step.next()), context, wiring, sides);
     wiring.onClose(node::close);
     operators.add(0, node);
     return node;
@@ -94,7 +95,7 @@ this.sides = sides;
       sinks.get(i).flush();
     }
     sides.flush();
-return flushed;
+    return flushed;
   }
 
   private void flushOperators() {
@@ -129,8 +130,12 @@ return flushed;
   CompletableFuture<Void> putBarrier(Barrier barrier) {
     flush();
     shuffles.forEach(shuffle -> shuffle.putBarrier(barrier));
-    CompletableFuture<Void> delivered = CompletableFuture.allOf(sinks.stream().map(sink -> sink.barrier(barrier.checkpointId())).toArray(CompletableFuture<?>[]::new));
-return sides.barrierAfter(delivered, barrier.checkpointId());
+    CompletableFuture<Void> delivered =
+        CompletableFuture.allOf(
+            sinks.stream()
+                .map(sink -> sink.barrier(barrier.checkpointId()))
+                .toArray(CompletableFuture<?>[]::new));
+    return sides.barrierAfter(delivered, barrier.checkpointId());
   }
 
   List<SealedState> sealStates() {

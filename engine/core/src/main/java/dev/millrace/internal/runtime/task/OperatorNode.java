@@ -1,7 +1,5 @@
 package dev.millrace.internal.runtime.task;
 
-import dev.millrace.internal.operator.Output;
-import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.checkpoint.SealedState;
 import dev.millrace.internal.checkpoint.TaskState;
 import dev.millrace.internal.operator.Counter;
@@ -9,6 +7,8 @@ import dev.millrace.internal.operator.Metric;
 import dev.millrace.internal.operator.Operator;
 import dev.millrace.internal.operator.OperatorContext;
 import dev.millrace.internal.operator.OperatorFactory;
+import dev.millrace.internal.operator.Output;
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.operator.StateSpec;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
@@ -23,7 +23,7 @@ final class OperatorNode implements Node, OperatorContext {
   private final TaskContext context;
   private final @Nullable TaskState taskState;
   private final Node next;
-private final SideOutputs sides;
+  private final SideOutputs sides;
   private final @Nullable StateSpec spec;
   private final Counters counters = new Counters();
   private final Operator operator;
@@ -35,8 +35,9 @@ private final SideOutputs sides;
   private long outputMicros = Operator.NO_WATERMARK;
   private boolean unflushed;
 
-  OperatorNode(OperatorFactory factory, Node next, TaskContext context, Wiring wiring, SideOutputs sides) {
-this.sides = sides;
+  OperatorNode(
+      OperatorFactory factory, Node next, TaskContext context, Wiring wiring, SideOutputs sides) {
+    this.sides = sides;
     this.context = context;
 
     this.next = next;
@@ -147,16 +148,16 @@ this.sides = sides;
   }
 
   @Override
-public @Nullable Output sideOutput(SideOutput kind) {
-  return sides.find(kind);
-}
+  public @Nullable Output sideOutput(SideOutput kind) {
+    return sides.find(kind);
+  }
 
-@Override
-public boolean deadLetter(RuntimeException fault) {
-  return sides.deadLetter(fault);
-}
+  @Override
+  public boolean deadLetter(RuntimeException fault) {
+    return sides.deadLetter(fault);
+  }
 
-@Override
+  @Override
   public long nowMicros() {
     return context.nowMicros;
   }

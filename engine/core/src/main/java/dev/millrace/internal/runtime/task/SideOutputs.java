@@ -1,20 +1,21 @@
 package dev.millrace.internal.runtime.task;
 
-import dev.millrace.internal.physical.DeadLetter;
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.io.TransientFault;
-import java.util.stream.Stream;
-import dev.millrace.internal.row.Origin;
-import java.util.EnumMap;
-import org.slf4j.LoggerFactory;
-import java.util.concurrent.CompletableFuture;
 import dev.millrace.internal.operator.Output;
-import dev.millrace.internal.row.Row;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import dev.millrace.internal.operator.SideOutput;
+import dev.millrace.internal.physical.DeadLetter;
+import dev.millrace.internal.row.Origin;
+import dev.millrace.internal.row.Row;
+import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 /** One task's side outputs, and the rules for what becomes a dead letter. */
 final class SideOutputs {
   private static final Logger LOG = LoggerFactory.getLogger(SideOutputs.class);
@@ -27,15 +28,20 @@ final class SideOutputs {
 
   private record Failure(int split, long offset, String message) {}
 
-  /** {@code currentRecord} gives the {@link RawRecord} that the task is working on, if it has it. */
+  /**
+   * {@code currentRecord} gives the {@link RawRecord} that the task is working on, if it has it.
+   */
   SideOutputs(TaskContext context, Wiring wiring, Supplier<@Nullable Row> currentRecord) {
     this.context = context;
     this.currentRecord = currentRecord;
-    wiring.sideRuns().forEach((kind, run) -> {
-      SideWriter writer = new SideWriter(run, wiring.taskNumber(), context);
-      wiring.onClose(writer::close);
-      byKind.put(kind, writer);
-    });
+    wiring
+        .sideRuns()
+        .forEach(
+            (kind, run) -> {
+              SideWriter writer = new SideWriter(run, wiring.taskNumber(), context);
+              wiring.onClose(writer::close);
+              byKind.put(kind, writer);
+            });
     writers = byKind.values().toArray(SideWriter[]::new);
   }
 
@@ -54,7 +60,12 @@ final class SideOutputs {
     // The branches of a union may each fail on one record in the same way.
     if (split == Origin.NO_SPLIT || !failure.equals(last)) {
       last = failure;
-      write(writer, split, failure.offset(), fault, split == Origin.NO_SPLIT ? null : currentRecord.get());
+      write(
+          writer,
+          split,
+          failure.offset(),
+          fault,
+          split == Origin.NO_SPLIT ? null : currentRecord.get());
     }
     return true;
   }
@@ -84,22 +95,43 @@ final class SideOutputs {
 
   /** Until the main sink has taken a row it may still refuse it, so its barrier comes first. */
   CompletableFuture<Void> barrierAfter(CompletableFuture<Void> delivered, long checkpointId) {
-    return delivered.thenCompose(unused -> CompletableFuture.allOf(
-        Stream.of(writers).map(writer -> writer.barrier(checkpointId)).toArray(CompletableFuture<?>[]::new)));
+    return delivered.thenCompose(
+        unused ->
+            CompletableFuture.allOf(
+                Stream.of(writers)
+                    .map(writer -> writer.barrier(checkpointId))
+                    .toArray(CompletableFuture<?>[]::new)));
   }
 
   private @Nullable SideWriter writerFor(RuntimeException fault) {
     // A thread is interrupted to end the run, and what fails then says nothing about its row.
-    return fault instanceof TransientFault || Thread.currentThread().isInterrupted() ? null : byKind.get(SideOutput.DEAD_LETTERS);
+    return fault instanceof TransientFault || Thread.currentThread().isInterrupted()
+        ? null
+        : byKind.get(SideOutput.DEAD_LETTERS);
   }
 
-  private void write(SideWriter writer, int split, long offset, RuntimeException fault, @Nullable Row record) {
+  private void write(
+      SideWriter writer, int split, long offset, RuntimeException fault, @Nullable Row record) {
     Surroundings run = context.surroundings;
-    MillraceException known = fault instanceof MillraceException own ? own : new MillraceException("OPERATOR_FAILED", fault.toString());
-    DeadLetter letter = new DeadLetter(run.flowName(), run.splits().place(split, offset), known.getErrorClass(), known.getDetail(), run.clock().nowMicros(), record);
+    MillraceException known =
+        fault instanceof MillraceException own
+            ? own
+            : new MillraceException("OPERATOR_FAILED", fault.toString());
+    DeadLetter letter =
+        new DeadLetter(
+            run.flowName(),
+            run.splits().place(split, offset),
+            known.getErrorClass(),
+            known.getDetail(),
+            run.clock().nowMicros(),
+            record);
     writer.write(letter.toRow(), split, offset);
     if (run.deadLetters().addLetter()) {
-      LOG.warn("The flow `{}` has a dead letter: {} at {}. Any more are only written and counted.", run.flowName(), known.getErrorClass(), run.splits().describe(split, offset));
+      LOG.warn(
+          "The flow `{}` has a dead letter: {} at {}. Any more are only written and counted.",
+          run.flowName(),
+          known.getErrorClass(),
+          run.splits().describe(split, offset));
     }
   }
 }

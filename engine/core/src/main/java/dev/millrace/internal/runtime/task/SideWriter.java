@@ -1,13 +1,14 @@
 package dev.millrace.internal.runtime.task;
 
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import dev.millrace.internal.row.Row;
 import dev.millrace.internal.io.SinkRun;
 import dev.millrace.internal.io.SinkWriter;
-import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.io.WriterContext;
 import dev.millrace.internal.operator.Output;
+import dev.millrace.internal.row.Origin;
+import dev.millrace.internal.row.Row;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+
 /**
  * One task's writer for a side output. It has a lock, because the flow's main sink may refuse a row
  * on a thread of its own.

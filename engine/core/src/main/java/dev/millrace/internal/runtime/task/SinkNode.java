@@ -13,7 +13,7 @@ final class SinkNode implements Node, WriterContext {
   private final TaskContext context;
   private final Surroundings surroundings;
   private final SideOutputs sides;
-private final SinkWriter writer;
+  private final SinkWriter writer;
   private long rows;
   private boolean unflushed;
 
@@ -22,7 +22,7 @@ private final SinkWriter writer;
   private int runRows;
 
   SinkNode(SinkRun run, int taskIndex, TaskContext context, SideOutputs sides) {
-this.sides = sides;
+    this.sides = sides;
     this.context = context;
     this.surroundings = context.surroundings;
     this.writer = run.openWriter(taskIndex, this);
@@ -96,11 +96,11 @@ this.sides = sides;
   }
 
   @Override
-public boolean deadLetter(int split, long offset, MillraceException fault) {
-  return sides.deadLetterByReference(split, offset, fault);
-}
+  public boolean deadLetterOutput(int split, long offset, MillraceException fault) {
+    return sides.deadLetterByReference(split, offset, fault);
+  }
 
-@Override
+  @Override
   public void fail(RuntimeException fault) {
     surroundings.supervisor().onFault(fault);
   }

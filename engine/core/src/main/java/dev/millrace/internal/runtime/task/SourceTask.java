@@ -1,9 +1,7 @@
 package dev.millrace.internal.runtime.task;
 
-import dev.millrace.internal.io.RawRecord;
-import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.errors.MillraceException;
-import dev.millrace.internal.row.RowWriter;
+import dev.millrace.internal.io.RawRecord;
 import dev.millrace.internal.io.ReaderContext;
 import dev.millrace.internal.io.SourceReader;
 import dev.millrace.internal.io.SourceRun;
@@ -11,9 +9,11 @@ import dev.millrace.internal.io.Split;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.operator.Metric;
 import dev.millrace.internal.operator.Operator;
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.Stage;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
+import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.runtime.metrics.TaskReport;
 import dev.millrace.internal.runtime.shuffle.Barrier;
 import dev.millrace.internal.runtime.shuffle.Frames;
@@ -28,7 +28,7 @@ public final class SourceTask extends Task {
   private final Set<Integer> usedColumns;
   private final EventClock eventClock;
   private final SideOutputs sides;
-private final Chain chain;
+  private final Chain chain;
   private final Node head;
   private final Counters counters = new Counters();
   private final SourceReader reader;
@@ -40,12 +40,12 @@ private final Chain chain;
 
   private final Row heldRow = new Row();
 
-/** If the flow has dead letters, each held row follows its {@link RawRecord}. */
-private final boolean holdsRecords;
+  /** If the flow has dead letters, each held row follows its {@link RawRecord}. */
+  private final boolean holdsRecords;
 
-private final Row heldRecord = new Row();
-private final RowWriter record = new RowWriter();
-private boolean passingHeld;
+  private final Row heldRecord = new Row();
+  private final RowWriter record = new RowWriter();
+  private boolean passingHeld;
   private long inputRows;
   private boolean firstOfPoll;
   private boolean polled;
@@ -66,8 +66,8 @@ private boolean passingHeld;
     this.usedColumns = plan.usedColumns();
     this.eventClock = new EventClock(context, sourceKey);
     this.sides = new SideOutputs(context, wiring, this::currentRecord);
-this.holdsRecords = sides.find(SideOutput.DEAD_LETTERS) != null;
-this.chain = new Chain(context, wiring, sides, eventClock);
+    this.holdsRecords = sides.find(SideOutput.DEAD_LETTERS) != null;
+    this.chain = new Chain(context, wiring, sides, eventClock);
     this.head = chain.build(plan.steps());
     this.reader = run.openReader(wiring.taskIndex(), new Intake());
     wiring.onClose(reader::close);
@@ -115,7 +115,7 @@ this.chain = new Chain(context, wiring, sides, eventClock);
       return 0;
     }
     passingHeld = held.hasNext();
-int rows = passingHeld ? passHeldRows() : poll();
+    int rows = passingHeld ? passHeldRows() : poll();
     if (!held.hasNext()) {
       held.clear();
       eventClock.afterRows();
@@ -140,20 +140,20 @@ int rows = passingHeld ? passHeldRows() : poll();
     int rows = 0;
     for (; held.hasNext() && !context.watermarkDue; rows++) {
       if (holdsRecords) {
-  held.readRow(heldRecord, context.origin);
-}
-pass(held.readRow(heldRow, context.origin));
+        held.readRow(heldRecord, context.origin);
+      }
+      pass(held.readRow(heldRow, context.origin));
     }
     return rows;
   }
 
-private Row currentRecord() {
-  if (passingHeld) {
-    return heldRecord;
+  private Row currentRecord() {
+    if (passingHeld) {
+      return heldRecord;
+    }
+    reader.copyRecord(record.start(RawRecord.WIDTH));
+    return record.finish();
   }
-  reader.copyRecord(record.start(RawRecord.WIDTH));
-  return record.finish();
-}
 
   /** A watermark follows the very row that raised it, so that lateness never depends on timing. */
   private void pass(Row row) {
@@ -222,22 +222,22 @@ private Row currentRecord() {
       }
       if (context.watermarkDue) {
         if (holdsRecords) {
-  held.putRow(currentRecord(), context.origin);
-}
-held.putRow(row, context.origin);
+          held.putRow(currentRecord(), context.origin);
+        }
+        held.putRow(row, context.origin);
       } else {
         pass(row);
       }
     }
 
     @Override
-public boolean deadLetter(int split, long offset, MillraceException fault) {
-  inputRows++;
-  context.origin.set(split, offset, Origin.NO_TIME, context.nanos);
-  return sides.deadLetter(fault);
-}
+    public boolean deadLetter(int split, long offset, MillraceException fault) {
+      inputRows++;
+      context.origin.set(split, offset, Origin.NO_TIME, context.nanos);
+      return sides.deadLetter(fault);
+    }
 
-@Override
+    @Override
     public Counter counter(Metric metric) {
       return counters.of(metric);
     }

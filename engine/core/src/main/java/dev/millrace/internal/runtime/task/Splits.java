@@ -1,11 +1,11 @@
 package dev.millrace.internal.runtime.task;
 
-import org.jspecify.annotations.Nullable;
 import dev.millrace.internal.io.RecordPlace;
 import dev.millrace.internal.io.Split;
 import dev.millrace.internal.row.Origin;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers the splits of one run, so that a row's origin is two numbers. Thread-safe. */
 public final class Splits {
@@ -17,10 +17,10 @@ public final class Splits {
   }
 
   synchronized @Nullable RecordPlace place(int split, long offset) {
-  return split == Origin.NO_SPLIT ? null : splits.get(split).records().apply(offset);
-}
+    return split == Origin.NO_SPLIT ? null : splits.get(split).records().apply(offset);
+  }
 
-synchronized String describe(int split, long offset) {
+  synchronized String describe(int split, long offset) {
     return split == Origin.NO_SPLIT
         ? "a row that a timer or a watermark released"
         : splits.get(split).describe(offset);

@@ -1,14 +1,14 @@
 package dev.millrace.internal.runtime.task;
 
-import dev.millrace.internal.operator.SideOutput;
-import java.util.Map;
 import dev.millrace.internal.checkpoint.TaskState;
 import dev.millrace.internal.io.SinkRun;
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.operator.StateSpec;
 import dev.millrace.internal.physical.Step;
 import dev.millrace.internal.runtime.shuffle.Outlet;
 import dev.millrace.internal.runtime.shuffle.Waker;
 import java.util.List;
+import java.util.Map;
 
 /** What one task is connected to. */
 public interface Wiring {
@@ -28,7 +28,7 @@ public interface Wiring {
 
   SinkRun sinkRun(Step.Write step);
 
-Map<SideOutput, SinkRun> sideRuns();
+  Map<SideOutput, SinkRun> sideRuns();
 
   /** Has this run when the flow ends, after the task's thread, in reverse order of the calls. */
   void onClose(Runnable close);

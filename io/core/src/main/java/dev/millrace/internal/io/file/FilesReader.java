@@ -1,20 +1,20 @@
 package dev.millrace.internal.io.file;
 
-import dev.millrace.internal.io.RawRecord;
-import dev.millrace.internal.io.RecordPlace;
-import dev.millrace.internal.row.RowWriter;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.io.Doorbell;
+import dev.millrace.internal.io.RawRecord;
 import dev.millrace.internal.io.ReaderContext;
+import dev.millrace.internal.io.RecordPlace;
 import dev.millrace.internal.io.SourceReader;
 import dev.millrace.internal.io.Split;
 import dev.millrace.internal.io.TransientFault;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
+import dev.millrace.internal.row.RowWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -65,7 +65,7 @@ final class FilesReader implements SourceReader {
   private @Nullable OpenFile current;
   private long nextListingNanos = System.nanoTime();
   private @Nullable Bytes currentLine;
-private boolean ended;
+  private boolean ended;
 
   /** With nothing {@code followed}, it ends after the first files. */
   FilesReader(
@@ -123,11 +123,13 @@ private boolean ended;
   }
 
   @Override
-public void copyRecord(RowWriter into) {
-  if (currentLine != null) { into.setBytes(RawRecord.LINE, currentLine); }
-}
+  public void copyRecord(RowWriter into) {
+    if (currentLine != null) {
+      into.setBytes(RawRecord.LINE, currentLine);
+    }
+  }
 
-@Override
+  @Override
   public boolean isEnded() {
     return ended;
   }
@@ -221,12 +223,12 @@ public void copyRecord(RowWriter into) {
       int rows = 0;
       for (int count = 0; count < maxRows && rows < maxRows; count++) {
         Bytes line;
-try {
-  line = lines.next();
-} catch (MillraceException tooLong) {
-  skipAsDeadLetter(tooLong);
-  continue;
-}
+        try {
+          line = lines.next();
+        } catch (MillraceException tooLong) {
+          skipAsDeadLetter(tooLong);
+          continue;
+        }
         if (line == null || (!lines.isTerminated() && mayGrow(line))) {
           // A time that no file has makes the next listing bring an unfinished line back.
           positions.put(
@@ -236,7 +238,7 @@ try {
           break;
         }
         long origin = firstOffset + lines.number();
-currentLine = line;
+        currentLine = line;
         for (Row row = parse(line, origin); row != null; row = parser.next()) {
           context.emit(row, split, origin, Origin.NO_TIME);
           rows++;
@@ -252,16 +254,16 @@ currentLine = line;
     }
 
     private void skipAsDeadLetter(MillraceException tooLong) throws IOException {
-  malformed.increment();
-  currentLine = null;
-  if (!context.deadLetter(split, firstOffset + lines.lineEnds() + 1, tooLong)) {
-    throw tooLong;
-  }
-  lines.skipLine();
-  offset = lines.offset();
-}
+      malformed.increment();
+      currentLine = null;
+      if (!context.deadLetter(split, firstOffset + lines.lineEnds() + 1, tooLong)) {
+        throw tooLong;
+      }
+      lines.skipLine();
+      offset = lines.offset();
+    }
 
-private boolean mayGrow(Bytes line) {
+    private boolean mayGrow(Bytes line) {
       return followed != null
           && !parser.isWhole(line)
           && System.currentTimeMillis() - entry.modifiedMillis() < ABANDONED_MILLIS;
@@ -273,9 +275,9 @@ private boolean mayGrow(Bytes line) {
         row = parser.read(line, lines.number());
       } catch (MillraceException refused) {
         malformed.increment();
-if (context.deadLetter(split, origin, refused)) {
-  return null;
-}
+        if (context.deadLetter(split, origin, refused)) {
+          return null;
+        }
         throw new MillraceException(
             refused.getErrorClass(),
             "%s The record: %s.".formatted(refused.getDetail(), place(origin).describe()),
@@ -285,7 +287,8 @@ if (context.deadLetter(split, origin, refused)) {
         malformed.increment();
         if (warnedOf.add(entry.path())) {
           LOG.warn(
-              "The record at {} is malformed. Any more in this file are only counted. To stop at one, set the option `mode` to FAILFAST.", place(origin).describe());
+              "The record at {} is malformed. Any more in this file are only counted. To stop at one, set the option `mode` to FAILFAST.",
+              place(origin).describe());
         }
       }
       return row;

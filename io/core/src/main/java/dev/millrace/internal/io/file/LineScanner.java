@@ -62,22 +62,22 @@ public final class LineScanner implements Closeable {
   }
 
   /** Passes over the line that {@link #next} found too long, without holding it. */
-void skipLine() throws IOException {
-  while (true) {
-    byte[] bytes = buffer.array();
-    while (start < buffer.length() && bytes[start] != '\n' && bytes[start] != '\r') {
-      start++;
-      offset++;
+  void skipLine() throws IOException {
+    while (true) {
+      byte[] bytes = buffer.array();
+      while (start < buffer.length() && bytes[start] != '\n' && bytes[start] != '\r') {
+        start++;
+        offset++;
+      }
+      if (start < buffer.length() || exhausted) {
+        next(); // Takes the line end.
+        return;
+      }
+      fill();
     }
-    if (start < buffer.length() || exhausted) {
-      next(); // Takes the line end.
-      return;
-    }
-    fill();
   }
-}
 
-/** Whether the last line had a line end. */
+  /** Whether the last line had a line end. */
   public boolean isTerminated() {
     return terminated;
   }

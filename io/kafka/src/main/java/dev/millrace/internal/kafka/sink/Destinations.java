@@ -1,5 +1,7 @@
 package dev.millrace.internal.kafka.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.kafka.Topics;
@@ -9,8 +11,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,19 +25,25 @@ final class Destinations implements AutoCloseable {
   private static final String CREATION_WAIT_MILLIS = "1000";
 
   // The most that Kafka's format adds to a lone record, and to each of its headers.
-private static final int RECORD_OVERHEAD_BYTES = 92;
-private static final int HEADER_OVERHEAD_BYTES = 10;
+  private static final int RECORD_OVERHEAD_BYTES = 92;
+  private static final int HEADER_OVERHEAD_BYTES = 10;
 
-private final ClientSettings client;
-private final boolean compresses;
-private final Map<String, Integer> sizeLimits = new ConcurrentHashMap<>();
+  private final ClientSettings client;
+  private final boolean compresses;
+  private final Map<String, Integer> sizeLimits = new ConcurrentHashMap<>();
   private final Topics topics;
   private final Map<String, Integer> partitionCounts = new ConcurrentHashMap<>();
 
   Destinations(ClientSettings client) {
     this.client = client;
-    this.compresses = !client.forProducer().getOrDefault("compression.type", "none").toString().strip().equals("none");
-this.topics = new Topics(client);
+    this.compresses =
+        !client
+            .forProducer()
+            .getOrDefault("compression.type", "none")
+            .toString()
+            .strip()
+            .equals("none");
+    this.topics = new Topics(client);
   }
 
   /** With no topic, checks only that the cluster answers. */
@@ -42,7 +52,7 @@ this.topics = new Topics(client);
       topics.names();
     } else {
       check(topic, RecordEncoder.ANY_PARTITION);
-readSizeLimit(topic);
+      readSizeLimit(topic);
     }
   }
 
@@ -62,31 +72,36 @@ readSizeLimit(topic);
   }
 
   /**
- * Whether the broker would refuse the record for its size. It must not be sent then: if a tiny record
- * joins its batch, the producer splits that batch, and gets the same one again, without end.
- */
-boolean isTooLarge(ProducerRecord<byte[], byte[]> record, int keyAndValueBytes) {
-  long size = (long) keyAndValueBytes + RECORD_OVERHEAD_BYTES;
-  for (Header header : record.headers()) {
-    size += HEADER_OVERHEAD_BYTES + header.key().getBytes(UTF_8).length + (header.value() == null ? 0 : header.value().length);
+   * Whether the broker would refuse the record for its size. It must not be sent then: if a tiny
+   * record joins its batch, the producer splits that batch, and gets the same one again, without
+   * end.
+   */
+  boolean isTooLarge(ProducerRecord<byte[], byte[]> record, int keyAndValueBytes) {
+    long size = (long) keyAndValueBytes + RECORD_OVERHEAD_BYTES;
+    for (Header header : record.headers()) {
+      size +=
+          HEADER_OVERHEAD_BYTES
+              + header.key().getBytes(UTF_8).length
+              + (header.value() == null ? 0 : header.value().length);
+    }
+    // The limit may have been raised since it was last read.
+    return size > sizeLimit(record.topic()) && size > readSizeLimit(record.topic());
   }
-  // The limit may have been raised since it was last read.
-  return size > sizeLimit(record.topic()) && size > readSizeLimit(record.topic());
-}
 
-int sizeLimit(String topic) {
-  Integer known = sizeLimits.get(topic);
-  return known != null ? known : readSizeLimit(topic);
-}
+  int sizeLimit(String topic) {
+    Integer known = sizeLimits.get(topic);
+    return known != null ? known : readSizeLimit(topic);
+  }
 
-private int readSizeLimit(String topic) {
-  // The limit is on the compressed size, which only the producer learns.
-  int limit = compresses ? Integer.MAX_VALUE : topics.maxMessageBytes(topic).orElse(Integer.MAX_VALUE);
-  sizeLimits.put(topic, limit);
-  return limit;
-}
+  private int readSizeLimit(String topic) {
+    // The limit is on the compressed size, which only the producer learns.
+    int limit =
+        compresses ? Integer.MAX_VALUE : topics.maxMessageBytes(topic).orElse(Integer.MAX_VALUE);
+    sizeLimits.put(topic, limit);
+    return limit;
+  }
 
-@Override
+  @Override
   public void close() {
     topics.close();
   }

@@ -1,7 +1,7 @@
 package dev.millrace.internal.kafka.sink;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.bytes.Bytes;
@@ -42,21 +42,23 @@ record ProducerWriter(
       // one.
     }
     ProducerRecord<byte[], byte[]> record;
-try {
-  record = toRecord(row);
-} catch (MillraceException unfit) {
-  if (context.deadLetter(context.origin().split(), context.origin().offset(), unfit)) {
-    return;
-  }
-  throw unfit;
-}
-destinations.check(record.topic(), requireNonNullElse(record.partition(), RecordEncoder.ANY_PARTITION));
+    try {
+      record = toRecord(row);
+    } catch (MillraceException unfit) {
+      if (context.deadLetterOutput(context.origin().split(), context.origin().offset(), unfit)) {
+        return;
+      }
+      throw unfit;
+    }
+    destinations.check(
+        record.topic(), requireNonNullElse(record.partition(), RecordEncoder.ANY_PARTITION));
     Delivery delivery = new Delivery(this, record);
     try {
       if (destinations.isTooLarge(record, delivery.size)) {
-  throw new RecordTooLargeException("The topic takes at most %d bytes".formatted(destinations.sizeLimit(record.topic())));
-}
-producer.send(record, delivery);
+        throw new RecordTooLargeException(
+            "The topic takes at most %d bytes".formatted(destinations.sizeLimit(record.topic())));
+      }
+      producer.send(record, delivery);
     } catch (InterruptException stopping) {
       deliveries.fail(stopping);
       throw stopping;
@@ -78,12 +80,17 @@ producer.send(record, delivery);
   public void close() {}
 
   private ProducerRecord<byte[], byte[]> toRecord(Row row) {
-  String topic = encoder.topic(row);
-  int partition = encoder.partition(row);
-  return new ProducerRecord<>(topic, partition == RecordEncoder.ANY_PARTITION ? null : partition, copy(encoder.key(row)), copy(encoder.value(row)), headers(encoder.headers(row)));
-}
+    String topic = encoder.topic(row);
+    int partition = encoder.partition(row);
+    return new ProducerRecord<>(
+        topic,
+        partition == RecordEncoder.ANY_PARTITION ? null : partition,
+        copy(encoder.key(row)),
+        copy(encoder.value(row)),
+        headers(encoder.headers(row)));
+  }
 
-private static byte @Nullable [] copy(@Nullable Bytes bytes) {
+  private static byte @Nullable [] copy(@Nullable Bytes bytes) {
     return bytes == null ? null : bytes.toArray();
   }
 
@@ -138,9 +145,10 @@ private static byte @Nullable [] copy(@Nullable Bytes bytes) {
         return;
       }
       MillraceException fault = explain(failed);
-      if (failed instanceof RecordTooLargeException && writer.context().deadLetter(split, offset, fault)) {
-  writer.deliveries().acknowledge(stretch);
-} else if (writer.deliveries().fail(fault)) {
+      if (failed instanceof RecordTooLargeException
+          && writer.context().deadLetterOutput(split, offset, fault)) {
+        writer.deliveries().acknowledge(stretch);
+      } else if (writer.deliveries().fail(fault)) {
         writer.context().fail(fault);
       }
     }

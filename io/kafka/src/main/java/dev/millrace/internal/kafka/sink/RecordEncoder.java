@@ -1,6 +1,5 @@
 package dev.millrace.internal.kafka.sink;
 
-import dev.millrace.internal.kafka.Topics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.errors.MillraceException;
@@ -9,6 +8,7 @@ import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.json.JsonOptions;
 import dev.millrace.internal.json.JsonRowWriter;
+import dev.millrace.internal.kafka.Topics;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.types.ArrayType;
@@ -33,7 +33,7 @@ final class RecordEncoder {
   private final Bytes topicCell = new Bytes();
   private final Row headers = new Row();
   private String topic;
-private boolean legalTopic;
+  private boolean legalTopic;
 
   RecordEncoder(
       SinkColumns columns, SinkInput input, @Nullable String fixedTopic, JsonOptions json) {
@@ -64,11 +64,14 @@ private boolean legalTopic;
     }
     if (!row.getBytes(columns.topic, topicCell).contentEquals(topicText.view())) {
       topicText.clear().append(topicCell);
-topic = new String(topicCell.array(), topicCell.offset(), topicCell.length(), UTF_8);
-legalTopic = Topics.isLegalName(topic);
-}
-if (!legalTopic) {
-  throw new MillraceException("KAFKA_INVALID_TOPIC_IN_DATA", "The column `topic` is `%s`, but a topic's name holds only letters, digits, `.`, `_` and `-`.".formatted(topic));
+      topic = new String(topicCell.array(), topicCell.offset(), topicCell.length(), UTF_8);
+      legalTopic = Topics.isLegalName(topic);
+    }
+    if (!legalTopic) {
+      throw new MillraceException(
+          "KAFKA_INVALID_TOPIC_IN_DATA",
+          "The column `topic` is `%s`, but a topic's name holds only letters, digits, `.`, `_` and `-`."
+              .formatted(topic));
     }
     return topic;
   }

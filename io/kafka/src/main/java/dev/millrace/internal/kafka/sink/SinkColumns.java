@@ -31,11 +31,17 @@ final class SinkColumns {
     this.input = input;
     this.owner = options.owner();
     if (input.whole() && !topicIsFixed) {
-  throw new AnalysisException("MISSING_OPTION", "Add the option `topic` to %s.".formatted(owner));
-}
-value = input.whole() ? NONE : find("value",
-            SinkColumns::isBytes,
-            TEXT_OR_BYTES + "; cast it, use to_json, or rename it to send the whole row as JSON");
+      throw new AnalysisException(
+          "MISSING_OPTION", "Add the option `topic` to %s.".formatted(owner));
+    }
+    value =
+        input.whole()
+            ? NONE
+            : find(
+                "value",
+                SinkColumns::isBytes,
+                TEXT_OR_BYTES
+                    + "; cast it, use to_json, or rename it to send the whole row as JSON");
     topic = topicIsFixed ? NONE : find("topic", type -> type == AtomicType.STRING, "STRING");
     if (!topicIsFixed && topic == NONE) {
       throw new AnalysisException(

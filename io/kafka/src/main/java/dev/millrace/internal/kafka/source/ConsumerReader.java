@@ -1,6 +1,5 @@
 package dev.millrace.internal.kafka.source;
 
-import dev.millrace.internal.row.RowWriter;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.io.Doorbell;
@@ -9,6 +8,7 @@ import dev.millrace.internal.io.SourceReader;
 import dev.millrace.internal.kafka.Topics;
 import dev.millrace.internal.kafka.source.Cursors.Cursor;
 import dev.millrace.internal.row.Origin;
+import dev.millrace.internal.row.RowWriter;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Collections;
@@ -113,11 +113,11 @@ final class ConsumerReader implements SourceReader {
   }
 
   @Override
-public void copyRecord(RowWriter into) {
-  rows.copyRecord(into);
-}
+  public void copyRecord(RowWriter into) {
+    rows.copyRecord(into);
+  }
 
-@Override
+  @Override
   public boolean isEnded() {
     return cursors.isEnded();
   }

@@ -1,9 +1,9 @@
 package dev.millrace.internal.kafka.source;
 
-import dev.millrace.internal.io.RawRecord;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.io.RawRecord;
 import dev.millrace.internal.io.ReaderContext;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
@@ -35,7 +35,7 @@ final class RecordRows {
   private final RowWriter row = new RowWriter();
   private final RowWriter headers = new RowWriter();
   private final RowWriter header = new RowWriter();
-private @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> current;
+  private @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> current;
 
   RecordRows(boolean includeHeaders, ReaderContext context) {
     this.width = schema(includeHeaders).size();
@@ -65,7 +65,7 @@ private @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> current;
 
   Row toRow(ConsumerRecord<ByteBuffer, ByteBuffer> record, byte[] topicUtf8) {
     current = record;
-row.start(width)
+    row.start(width)
         .setInt(PARTITION, record.partition())
         .setLong(OFFSET, record.offset())
         .setLong(TIMESTAMP, TimeUnit.MILLISECONDS.toMicros(record.timestamp()))
@@ -86,14 +86,14 @@ row.start(width)
   }
 
   /** The record of the last row, as a {@link RawRecord}. */
-void copyRecord(RowWriter into) {
-  if (current != null) {
-    setBytes(into, RawRecord.KEY, current.key());
-    setBytes(into, RawRecord.VALUE, current.value());
+  void copyRecord(RowWriter into) {
+    if (current != null) {
+      setBytes(into, RawRecord.KEY, current.key());
+      setBytes(into, RawRecord.VALUE, current.value());
+    }
   }
-}
 
-private static void setBytes(RowWriter row, int column, @Nullable ByteBuffer bytes) {
+  private static void setBytes(RowWriter row, int column, @Nullable ByteBuffer bytes) {
     if (bytes != null) {
       BytesBuilder data = row.data();
       int from = data.length();
