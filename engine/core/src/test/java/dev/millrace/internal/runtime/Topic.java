@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.io.Doorbell;
+import dev.millrace.internal.io.RawRecord;
 import dev.millrace.internal.io.ReaderContext;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.SourceOffsets;
@@ -187,6 +188,7 @@ final class Topic implements Source {
 
   /** Reads a partition to its end before the next, the worst order for a watermark. */
   private final class Reader implements SourceReader {
+    private Row current = new Row();
     private final List<Cursor> cursors;
     private final ReaderContext context;
     private final boolean bounded;
@@ -205,7 +207,8 @@ final class Topic implements Source {
       for (Cursor cursor : cursors) {
         for (; rows < maxRows && cursor.next < size(cursor.partition); rows++, cursor.next++) {
           Event event = partitions.get(cursor.partition).get(cursor.next);
-          context.emit(event.row(), cursor.split, cursor.next, event.producedMicros());
+          current = event.row();
+          context.emit(current, cursor.split, cursor.next, event.producedMicros());
         }
         context.setCaughtUp(cursor.split, cursor.next == size(cursor.partition));
       }
@@ -220,6 +223,11 @@ final class Topic implements Source {
     @Override
     public void wakeup() {
       bell.ring();
+    }
+
+    @Override
+    public void copyRecord(RowWriter into) {
+      into.copy(RawRecord.VALUE, current, 0);
     }
 
     @Override

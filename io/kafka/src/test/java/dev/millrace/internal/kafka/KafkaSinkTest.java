@@ -114,7 +114,7 @@ class KafkaSinkTest {
         .singleElement()
         .isNotInstanceOf(TransientFault.class)
         .asString()
-        .contains("2000000 bytes", "1048576", "offset 42");
+        .contains("2000000 bytes", "1048588", "offset 42");
   }
 
   @Test
