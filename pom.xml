@@ -23,6 +23,7 @@
     <module>io/core</module>
     <module>io/local-broker</module>
     <module>io/kafka</module>
+    <module>io/formats</module>
     <module>engine/core</module>
     <module>engine/launcher</module>
     <module>examples</module>
@@ -68,6 +69,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -122,6 +128,41 @@
         <groupId>org.agrona</groupId>
         <artifactId>agrona</artifactId>
         <version>2.6.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.univocity</groupId>
+        <artifactId>univocity-parsers</artifactId>
+        <version>2.9.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.avro</groupId>
+        <artifactId>avro</artifactId>
+        <version>1.12.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java</artifactId>
+        <version>4.36.2</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.protobuf</groupId>
+        <artifactId>protobuf-java-util</artifactId>
+        <version>4.36.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial.snappy</groupId>
+        <artifactId>snappy-java</artifactId>
+        <version>1.1.10.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.github.luben</groupId>
+        <artifactId>zstd-jni</artifactId>
+        <version>1.5.7-17</version>
+      </dependency>
+      <dependency>
+        <groupId>org.tukaani</groupId>
+        <artifactId>xz</artifactId>
+        <version>1.12</version>
       </dependency>
       <dependency>
         <groupId>com.lmax</groupId>

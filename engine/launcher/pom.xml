@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-formats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-local-broker</artifactId>
     </dependency>
     <dependency>

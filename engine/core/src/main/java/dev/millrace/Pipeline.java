@@ -60,6 +60,11 @@ public final class Pipeline implements AutoCloseable {
     return session.readStream();
   }
 
+  /** Reads a static table. */
+  public DataFrameReader read() {
+    return session.read();
+  }
+
   /** A query over the views that exist now; see {@link DataFrame#createOrReplaceTempView}. */
   public DataFrame sql(String text) {
     return session.sql(text);

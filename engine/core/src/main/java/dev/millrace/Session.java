@@ -1,5 +1,6 @@
 package dev.millrace;
 
+import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.api.Recipe;
 import dev.millrace.internal.api.Scope;
 import dev.millrace.internal.ast.Query;
@@ -8,6 +9,7 @@ import dev.millrace.internal.io.Connectors;
 import dev.millrace.internal.io.Sink;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.options.Options;
+import dev.millrace.internal.options.Spelling;
 import dev.millrace.internal.planner.FlowConf;
 import dev.millrace.internal.planner.FlowDefinition;
 import dev.millrace.internal.planner.Planner;
@@ -58,6 +60,11 @@ public final class Session {
     return new DataStreamReader(this);
   }
 
+  /** Reads a static table. */
+  public DataFrameReader read() {
+    return new DataFrameReader(this);
+  }
+
   /** A query over the views that exist now; see {@link DataFrame#createOrReplaceTempView}. */
   public DataFrame sql(String text) {
     Query query = SqlParser.query(text);
@@ -72,6 +79,17 @@ public final class Session {
 
   public void removeListener(StreamingQueryListener listener) {
     listeners.remove(listener);
+  }
+
+  DataFrame view(String name) {
+    Recipe recipe = views.get(name);
+    if (recipe == null) {
+      throw new AnalysisException(
+          "TABLE_OR_VIEW_NOT_FOUND",
+          "There is no table or view `%s`.%s"
+              .formatted(name, Spelling.suggestion(name, views.keySet())));
+    }
+    return new DataFrame(this, recipe);
   }
 
   void register(String view, Recipe recipe) {

@@ -1,19 +1,16 @@
 package dev.millrace.internal.json;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.expr.Call;
 import dev.millrace.internal.expr.CallSite;
 import dev.millrace.internal.expr.FunctionContext;
+import dev.millrace.internal.function.ConstantOptions;
 import dev.millrace.internal.function.Scratch;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.types.Carrier;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,22 +68,9 @@ public final class JsonCalls {
   }
 
   static JsonOptions options(CallSite site) {
-    Options options = options(site.name(), site.constant(1));
+    Options options = ConstantOptions.of(site, 1);
     JsonOptions json = JsonOptions.forFunction(options, site.zone());
     options.rejectUnknown();
     return json;
-  }
-
-  /** The options of a function, from the value of its constant map. */
-  public static Options options(String function, @Nullable Object map) {
-    Map<String, String> values = new LinkedHashMap<>();
-    ((Map<?, ?>) requireNonNull(map))
-        .forEach(
-            (key, value) -> {
-              if (value != null) {
-                values.put(key.toString(), value.toString());
-              }
-            });
-    return new Options("`" + function + "`", values);
   }
 }

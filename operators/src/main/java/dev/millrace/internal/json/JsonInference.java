@@ -7,6 +7,7 @@ import static dev.millrace.internal.types.AtomicType.STRING;
 import static dev.millrace.internal.types.AtomicType.TIMESTAMP;
 import static dev.millrace.internal.types.AtomicType.VOID;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.bytes.Bytes;
@@ -25,7 +26,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Spark's guess at the type of a sample of JSON. */
+/** Spark's guess at the type of a sample of JSON, or of a file's records. */
 public final class JsonInference {
   private static final int MAX_NESTING = 100;
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-zA-Z_]\\w*");
@@ -36,6 +37,7 @@ public final class JsonInference {
   private final boolean inferTimestamp;
   private final boolean dropFieldIfAllNull;
   private final Predicate<String> isTimestamp;
+  private DataType records = VOID;
 
   public JsonInference(Options options, ZoneId zone, Predicate<String> isTimestamp) {
     syntax = JsonOptions.forFunction(options, zone).syntax();
@@ -43,8 +45,28 @@ public final class JsonInference {
     prefersDecimal = options.bool("prefersDecimal", false);
     inferTimestamp = options.bool("inferTimestamp", false);
     dropFieldIfAllNull = options.bool("dropFieldIfAllNull", false);
-    options.rejectUnknown();
+
     this.isTimestamp = isTimestamp;
+  }
+
+  /** Takes in a file's record: an object or an array of objects. Anything else is ignored. */
+  public void add(Bytes record) {
+    JsonScanner scanner = new JsonScanner(syntax);
+    scanner.reset(record);
+    JsonTree tree = JsonTree.read(scanner);
+    DataType type = scanner.error() == null ? type(tree, 0) : VOID;
+    if ((type instanceof ArrayType array ? array.element() : type) instanceof StructType row) {
+      records = JsonTypes.either(records, row);
+    }
+  }
+
+  /** The columns of the records that were added. */
+  public StructType columns() {
+    return columns(records);
+  }
+
+  private StructType columns(DataType found) {
+    return settle(found) instanceof StructType columns ? columns : StructType.EMPTY;
   }
 
   /** The type, in DDL. */
@@ -60,9 +82,10 @@ public final class JsonInference {
     }
     DataType type = type(tree, 0);
     if (type instanceof ArrayType array && array.element() instanceof StructType struct) {
-      return "ARRAY<" + requireNonNullElse(ddl(struct), "STRUCT<>") + ">";
+      return ddl(new ArrayType(columns(struct)));
     }
-    return requireNonNullElse(ddl(type), type instanceof StructType ? "STRUCT<>" : STRING.sql());
+    return ddl(
+        requireNonNullElse(settle(type), type instanceof StructType ? StructType.EMPTY : STRING));
   }
 
   private DataType type(JsonTree value, int depth) {
@@ -116,23 +139,32 @@ public final class JsonInference {
   }
 
   /** Null for a type that Spark leaves out, such as a struct without fields. */
-  private @Nullable String ddl(DataType type) {
+  private @Nullable DataType settle(DataType type) {
     if (type instanceof ArrayType array) {
-      String element = ddl(array.element());
-      return element == null ? null : "ARRAY<" + element + ">";
+      DataType element = settle(array.element());
+      return element == null ? null : new ArrayType(element);
     }
     if (type instanceof StructType struct) {
-      List<String> fields = new ArrayList<>();
-      for (StructType.Field field :
-          struct.fields().stream().sorted(Comparator.comparing(StructType.Field::name)).toList()) {
-        String member = ddl(field.type());
+      List<StructType.Field> fields = new ArrayList<>();
+      for (StructType.Field field : struct.fields()) {
+        DataType member = settle(field.type());
         if (member != null) {
-          fields.add(quoted(field.name()) + ": " + member);
+          fields.add(new StructType.Field(field.name(), member));
         }
       }
-      return fields.isEmpty() ? null : "STRUCT<" + String.join(", ", fields) + ">";
+      fields.sort(Comparator.comparing(StructType.Field::name));
+      return fields.isEmpty() ? null : new StructType(fields);
     }
-    return type != VOID ? type.sql() : dropFieldIfAllNull ? null : STRING.sql();
+    return type != VOID ? type : dropFieldIfAllNull ? null : STRING;
+  }
+
+  private static String ddl(DataType type) {
+    if (type instanceof StructType struct) {
+      return struct.fields().stream()
+          .map(field -> quoted(field.name()) + ": " + ddl(field.type()))
+          .collect(joining(", ", "STRUCT<", ">"));
+    }
+    return type instanceof ArrayType array ? "ARRAY<" + ddl(array.element()) + ">" : type.sql();
   }
 
   private static String quoted(String name) {
@@ -142,6 +174,6 @@ public final class JsonInference {
   private static AnalysisException unusable(String cause) {
     return new AnalysisException(
         "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
-        "`schema_of_json` cannot read its sample: " + cause + ".");
+        "No schema can be inferred from this JSON: " + cause + ".");
   }
 }

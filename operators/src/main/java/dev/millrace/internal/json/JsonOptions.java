@@ -1,7 +1,12 @@
 package dev.millrace.internal.json;
 
+import static dev.millrace.internal.types.AtomicType.DATE;
+import static dev.millrace.internal.types.AtomicType.TIMESTAMP;
+import static dev.millrace.internal.types.AtomicType.TIMESTAMP_NTZ;
+
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.time.Zone;
+import dev.millrace.internal.types.DataType;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +39,14 @@ public record JsonOptions(
   /** The zone and the patterns of dates and timestamps; a null pattern means ISO 8601. */
   public record TimeFormats(
       Zone zone, @Nullable String date, @Nullable String timestamp, @Nullable String timestampNtz) {
-    static TimeFormats of(Options options, ZoneId sessionZone) {
+    /** The pattern that was given for values of this type. */
+    public @Nullable String pattern(DataType type) {
+      return type == DATE
+          ? date
+          : type == TIMESTAMP ? timestamp : type == TIMESTAMP_NTZ ? timestampNtz : null;
+    }
+
+    public static TimeFormats of(Options options, ZoneId sessionZone) {
       return new TimeFormats(
           options.string("timeZone").map(id -> zone(options, id)).orElse(Zone.of(sessionZone)),
           pattern(options, "dateFormat"),

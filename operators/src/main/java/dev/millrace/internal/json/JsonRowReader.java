@@ -34,11 +34,22 @@ public final class JsonRowReader {
   private int nextPending;
   private boolean malformed;
 
+  /** A second chance for a string or a number that does not fit its type by Spark's rules. */
+  public interface OtherSpellings {
+    /** Sets the field, if the text means a value of the type. */
+    boolean read(DataType type, String text, RowWriter row, int index);
+  }
+
   /** The type is a struct, an array or a map; a schema that JSON cannot fill is refused. */
   public JsonRowReader(DataType type, JsonOptions options) {
+    this(type, options, null);
+  }
+
+  public JsonRowReader(
+      DataType type, JsonOptions options, @Nullable OtherSpellings otherSpellings) {
     this.type = type;
     this.options = options;
-    context = new ReadContext(options);
+    context = new ReadContext(options, otherSpellings);
     scanner = context.scanner;
     if (type instanceof StructType struct) {
       corruptIndex = corruptIndex(struct, options.corruptColumn());
@@ -139,21 +150,25 @@ public final class JsonRowReader {
     return rebuilt.finish();
   }
 
-  /** It leaves the record's text out, which may be confidential. */
-  private MillraceException failure() {
+  /**
+   * What was wrong with the malformed record. It leaves out the text, which may be confidential.
+   */
+  public String problem() {
     ValueReader mismatched = context.mismatched();
-    String cause;
     if (scanner.error() != null) {
-      cause = "%s at byte %d".formatted(scanner.error(), scanner.errorOffset() + 1);
-    } else if (mismatched != null) {
-      cause = mismatched.describeMismatch();
-    } else {
-      cause = type instanceof ArrayType ? "it is not an array" : "it is not an object";
+      return "%s at byte %d".formatted(scanner.error(), scanner.errorOffset() + 1);
     }
+    if (mismatched != null) {
+      return mismatched.describeMismatch();
+    }
+    return type instanceof ArrayType ? "it is not an array" : "it is not an object";
+  }
+
+  private MillraceException failure() {
     return new MillraceException(
         "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION",
         "A JSON record is malformed: %s. To read such records as NULLs, set the option `mode` to PERMISSIVE."
-            .formatted(cause));
+            .formatted(problem()));
   }
 
   private static int corruptIndex(StructType schema, String name) {

@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
 final class ReadContext {
   final JsonScanner scanner;
   final JsonOptions options;
+  final JsonRowReader.@Nullable OtherSpellings otherSpellings;
   private @Nullable ValueReader mismatched;
 
-  ReadContext(JsonOptions options) {
+  ReadContext(JsonOptions options, JsonRowReader.@Nullable OtherSpellings otherSpellings) {
+    this.otherSpellings = otherSpellings;
     this.options = options;
     scanner = new JsonScanner(options.syntax());
   }

@@ -1,9 +1,11 @@
 package dev.millrace.internal.json;
 
+import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.types.AtomicType;
 import dev.millrace.internal.types.Carrier;
 import dev.millrace.internal.types.DataType;
+import dev.millrace.internal.types.DecimalType;
 
 /** Reads the values at one place of a schema. */
 final class ValueReader {
@@ -34,12 +36,36 @@ final class ValueReader {
       row.setBytes(index, scanner.text());
     } else if (token == JsonToken.NULL) {
       row.setNull(index);
-    } else if (!conversion.convert(token, row, index)) {
+    } else if (!convert(token, row, index)) {
       context.reportMismatch(this);
       scanner.skipTo(depth);
       return false;
     }
     return true;
+  }
+
+  private boolean convert(JsonToken token, RowWriter row, int index) {
+    JsonRowReader.OtherSpellings other = context.otherSpellings;
+    // Spark would drop the comma of the decimal "12,5".
+    boolean quotedDecimal =
+        other != null
+            && token == JsonToken.STRING
+            && type instanceof DecimalType
+            && hasComma(scanner.text());
+    return (!quotedDecimal && conversion.convert(token, row, index))
+        || (other != null
+            && (token == JsonToken.STRING || token.isNumber())
+            && type.carrier() != Carrier.ROW
+            && other.read(type, scanner.text().toString(), row, index));
+  }
+
+  private static boolean hasComma(Bytes text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.byteAt(i) == ',') {
+        return true;
+      }
+    }
+    return false;
   }
 
   String describeMismatch() {

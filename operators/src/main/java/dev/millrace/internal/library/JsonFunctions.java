@@ -6,22 +6,20 @@ import static dev.millrace.internal.types.AtomicType.TIMESTAMP;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Literal;
+import dev.millrace.internal.function.ConstantOptions;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.function.Sql;
 import dev.millrace.internal.function.SqlFunction;
 import dev.millrace.internal.function.TypeErrors;
 import dev.millrace.internal.json.JsonCalls;
 import dev.millrace.internal.json.JsonInference;
+import dev.millrace.internal.options.Options;
 import dev.millrace.internal.types.AtomicType;
 import dev.millrace.internal.types.Carrier;
 import dev.millrace.internal.types.DataType;
-import dev.millrace.internal.types.MapType;
-import java.util.Map;
 
 /** Whole values from and to JSON. */
 public final class JsonFunctions {
-  private static final Expr NO_OPTIONS =
-      Literal.of(Map.of(), new MapType(AtomicType.STRING, AtomicType.STRING));
 
   private JsonFunctions() {}
 
@@ -31,7 +29,7 @@ public final class JsonFunctions {
       example = "from_json('{\"id\":7,\"x\":0}', 'id INT, who STRING')",
       result = "{7, null}")
   public static Expr fromJson(Expressions sql, Expr json, Expr schema) {
-    return fromJson(sql, json, schema, NO_OPTIONS);
+    return fromJson(sql, json, schema, ConstantOptions.NONE);
   }
 
   @SqlFunction(name = "from_json")
@@ -51,7 +49,7 @@ public final class JsonFunctions {
         "parse",
         container("from_json", type),
         sql.cast(json, AtomicType.STRING),
-        constantOptions(sql, "from_json", options));
+        ConstantOptions.fold(sql, "from_json", options));
   }
 
   @SqlFunction(
@@ -60,7 +58,7 @@ public final class JsonFunctions {
       example = "to_json(named_struct('id', 7, 'note', NULL))",
       result = "{\"id\":7}")
   public static Expr toJson(Expressions sql, Expr value) {
-    return toJson(sql, value, NO_OPTIONS);
+    return toJson(sql, value, ConstantOptions.NONE);
   }
 
   @SqlFunction(name = "to_json")
@@ -75,7 +73,7 @@ public final class JsonFunctions {
         "print",
         AtomicType.STRING,
         value,
-        constantOptions(sql, "to_json", options));
+        ConstantOptions.fold(sql, "to_json", options));
   }
 
   @SqlFunction(
@@ -84,7 +82,7 @@ public final class JsonFunctions {
       example = "schema_of_json('{\"b\":[1.5],\"a\":1}')",
       result = "STRUCT<a: BIGINT, b: ARRAY<DOUBLE>>")
   public static Expr schemaOfJson(Expressions sql, @Sql(constant = true) Expr json) {
-    return schemaOfJson(sql, json, NO_OPTIONS);
+    return schemaOfJson(sql, json, ConstantOptions.NONE);
   }
 
   @SqlFunction(name = "schema_of_json")
@@ -96,13 +94,15 @@ public final class JsonFunctions {
               "`schema_of_json` needs a sample of JSON, not NULL.")
           : TypeErrors.unexpectedInput("schema_of_json", 0, "STRING", json);
     }
+    Options chosen =
+        ConstantOptions.of("schema_of_json", ConstantOptions.fold(sql, "schema_of_json", options));
     JsonInference inference =
         new JsonInference(
-            JsonCalls.options(
-                "schema_of_json", constantOptions(sql, "schema_of_json", options).value()),
+            chosen,
             sql.zone(),
             text ->
                 !sql.fold(sql.tryCast(Literal.of(text, STRING), TIMESTAMP)).orElseThrow().isNull());
+    chosen.rejectUnknown();
     return Literal.of(inference.describe(sample), STRING);
   }
 
@@ -114,19 +114,5 @@ public final class JsonFunctions {
               .formatted(function, type.sql()));
     }
     return type;
-  }
-
-  private static Literal constantOptions(Expressions sql, String function, Expr options) {
-    String problem =
-        "The options of `%s` must be a constant map of strings, such as map('timeZone', 'UTC')."
-            .formatted(function);
-    Literal map =
-        sql.fold(options)
-            .filter(literal -> literal.type() instanceof MapType && !literal.isNull())
-            .orElseThrow(() -> new AnalysisException("INVALID_OPTIONS.NON_MAP_FUNCTION", problem));
-    if (!map.type().equals(NO_OPTIONS.type())) {
-      throw new AnalysisException("INVALID_OPTIONS.NON_STRING_TYPE", problem);
-    }
-    return map;
   }
 }

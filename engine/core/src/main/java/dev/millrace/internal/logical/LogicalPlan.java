@@ -4,6 +4,7 @@ import dev.millrace.internal.expr.AggregateCall;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.generator.Generator;
 import dev.millrace.internal.io.Source;
+import dev.millrace.internal.io.Table;
 import dev.millrace.internal.types.StructType;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,6 +67,14 @@ public sealed interface LogicalPlan {
     @Override
     public StructType schema() {
       return source.schema();
+    }
+  }
+
+  /** A static table, whose rows are all there before the flow starts. */
+  record TableScan(String name, Table table) implements Leaf {
+    @Override
+    public StructType schema() {
+      return table.schema();
     }
   }
 

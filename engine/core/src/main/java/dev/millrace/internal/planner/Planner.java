@@ -6,6 +6,8 @@ import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.io.Source;
+import dev.millrace.internal.io.Table;
+import dev.millrace.internal.io.TableSource;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.DeadLetter;
@@ -28,6 +30,7 @@ public final class Planner {
   private final ColumnPruning pruning = new ColumnPruning();
   private final Source oneRow = new OneRowSource();
   private final IdentityHashMap<LogicalPlan, Edge> edges = new IdentityHashMap<>();
+  private final Map<Table, Source> tableSources = new IdentityHashMap<>();
 
   private Planner(FlowSettings settings, ToIntFunction<Source> taskCounts) {
     Expressions sql = new Expressions(settings.zone(), SqlParser::dataType);
@@ -100,6 +103,11 @@ public final class Planner {
       Set<Integer> used = pruning.usedColumns(scan.source());
       return Edge.appending(
           planning.graph().read(scan.name(), scan.source(), used, taskCounts), scan.schema());
+    }
+    if (plan instanceof LogicalPlan.TableScan scan) {
+      return planStep(
+          new LogicalPlan.Scan(
+              scan.name(), tableSources.computeIfAbsent(scan.table(), TableSource::new)));
     }
     if (plan instanceof LogicalPlan.Project project) {
       return edge(project.input()).project(project.expressions(), project.schema());

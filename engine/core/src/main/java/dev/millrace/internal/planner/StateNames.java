@@ -37,6 +37,8 @@ final class StateNames {
     for (LogicalPlan plan : input.inputsFirst()) {
       if (plan instanceof LogicalPlan.Scan scan) {
         sources.add(scan.name());
+      } else if (plan instanceof LogicalPlan.TableScan scan) {
+        sources.add(scan.name());
       }
     }
     Stateful operator = new Stateful(stored, String.join(", ", sources), description, create);

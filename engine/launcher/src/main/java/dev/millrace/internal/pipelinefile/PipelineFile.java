@@ -3,6 +3,7 @@ package dev.millrace.internal.pipelinefile;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.DataFrame;
+import dev.millrace.DataFrameReader;
 import dev.millrace.DataStreamReader;
 import dev.millrace.Pipeline;
 import dev.millrace.errors.AnalysisException;
@@ -31,11 +32,13 @@ public final class PipelineFile {
             "storage",
             "spark_conf",
             "sources",
+            "tables",
             "sinks",
             "flows");
     this.settings = root.entries("spark_conf");
     this.pipeline = new Declaration(document, settings, List.of()).check(this::build);
     root.entries("sources").forEach(this::declareSource);
+    root.entries("tables").forEach(this::declareTable);
     root.entries("sinks").forEach(this::declareSink);
     root.required("flows").items().forEach(this::declareFlow);
   }
@@ -83,6 +86,29 @@ public final class PipelineFile {
         .optional("watermark")
         .map(watermark -> withWatermark(rows, watermark))
         .orElse(rows)
+        .createOrReplaceTempView(element.name());
+  }
+
+  private void declareTable(Element element) {
+    if (root.entries("sources").stream()
+        .anyMatch(source -> source.name().equalsIgnoreCase(element.name()))) {
+      throw element.errorAtKey(
+          "DUPLICATE_NAME",
+          "There is already a source named `%s`. Rename one of them.".formatted(element.label()));
+    }
+    Section table =
+        new Section(
+            element, "the table `%s`".formatted(element.label()), "format", "schema", "options");
+    List<Element> options = table.entries("options");
+    DataFrameReader reader =
+        pipeline
+            .read()
+            .name(element.name())
+            .format(table.required("format").text())
+            .options(values(options));
+    table.optional("schema").ifPresent(schema -> schema.parse(reader::schema));
+    new Declaration(element, options, List.of())
+        .check(reader::load)
         .createOrReplaceTempView(element.name());
   }
 

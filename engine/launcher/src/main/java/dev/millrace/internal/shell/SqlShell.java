@@ -7,6 +7,7 @@ import dev.millrace.streaming.StreamingQueryException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -34,17 +35,23 @@ public final class SqlShell {
     Matcher set = SET.matcher(statement);
     Matcher zone = SET_TIME_ZONE.matcher(statement);
     Matcher view = CREATE_VIEW.matcher(statement);
+    Optional<ViewOverFiles> files = ViewOverFiles.parse(statement);
     if (set.matches()) {
       set(set.group(1), set.group(3));
     } else if (zone.matches()) {
       set("spark.sql.session.timeZone", zone.group(1));
     } else if (view.matches()) {
-      Consumer<Session> create = in -> in.sql(view.group(2)).createOrReplaceTempView(view.group(1));
-      create.accept(session);
-      views.add(create);
+      define(in -> in.sql(view.group(2)).createOrReplaceTempView(view.group(1)));
+    } else if (files.isPresent()) {
+      define(files.get());
     } else {
       query(statement);
     }
+  }
+
+  private void define(Consumer<Session> view) {
+    view.accept(session);
+    views.add(view);
   }
 
   private void set(String key, String value) {

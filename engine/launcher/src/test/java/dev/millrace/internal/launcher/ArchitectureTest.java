@@ -24,6 +24,7 @@ class ArchitectureTest {
           "io/core",
           "io/local-broker",
           "io/kafka",
+          "io/formats",
           "engine/core",
           "engine/launcher");
 

@@ -7,7 +7,7 @@ import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** Finds sources and sinks by format name, among the providers on the class path. */
+/** Finds sources, tables and sinks by format name, among the providers on the class path. */
 public final class Connectors {
   private Connectors() {}
 
@@ -24,6 +24,13 @@ public final class Connectors {
     Sink sink = find(SinkProvider.class, SinkProvider::format, "sink", format).create(settings);
     settings.options().rejectUnknown();
     return sink;
+  }
+
+  /** Checks every option. It looks at the table only when that must supply the schema. */
+  public static Table table(String format, ConnectorSettings settings) {
+    Table table = find(TableProvider.class, TableProvider::format, "table", format).table(settings);
+    settings.options().rejectUnknown();
+    return table;
   }
 
   private static <P> P find(

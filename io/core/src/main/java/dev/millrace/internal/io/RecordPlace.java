@@ -6,14 +6,19 @@ package dev.millrace.internal.io;
  * @param topic the topic, or the file's path
  * @param partition the partition, or {@link #FILE}
  * @param offset the offset, or the line's number
+ * @param unit what a file's offset counts
  */
-public record RecordPlace(String topic, int partition, long offset) {
+public record RecordPlace(String topic, int partition, long offset, String unit) {
   public static final int FILE = -1;
+
+  public RecordPlace(String topic, int partition, long offset) {
+    this(topic, partition, offset, "line");
+  }
 
   /** Names the record for an error message. */
   public String describe() {
     return partition == FILE
-        ? "%s, line %d".formatted(topic, offset)
+        ? "%s, %s %d".formatted(topic, unit, offset)
         : "topic %s, partition %d, offset %d".formatted(topic, partition, offset);
   }
 }

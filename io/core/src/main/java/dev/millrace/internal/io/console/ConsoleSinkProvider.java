@@ -3,7 +3,7 @@ package dev.millrace.internal.io.console;
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.io.ConnectorSettings;
-import dev.millrace.internal.io.JsonLinesWriter;
+import dev.millrace.internal.io.LinesWriter;
 import dev.millrace.internal.io.Sink;
 import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.io.SinkProvider;
@@ -26,7 +26,7 @@ public final class ConsoleSinkProvider implements SinkProvider {
     // Spark's options for the table that it prints per batch. Here every row is printed whole.
     options.integer("numRows", 0, Integer.MAX_VALUE);
     options.bool("truncate", false);
-    JsonLinesWriter.jsonOptions(options, settings.zone());
+    LinesWriter.jsonOptions(options, settings.zone());
     return new ConsoleSink(options);
   }
 
@@ -44,15 +44,15 @@ public final class ConsoleSinkProvider implements SinkProvider {
     @Override
     public SinkRun start(SinkInput input) {
       return (taskIndex, context) ->
-          new JsonLinesWriter(json(input), new Console(System.out), context);
+          new LinesWriter(json(input)::write, new Console(System.out), context);
     }
 
     private JsonRowWriter json(SinkInput input) {
-      return new JsonRowWriter(input.schema(), JsonLinesWriter.jsonOptions(options, input.zone()));
+      return new JsonRowWriter(input.schema(), LinesWriter.jsonOptions(options, input.zone()));
     }
   }
 
-  private record Console(PrintStream out) implements JsonLinesWriter.Target {
+  private record Console(PrintStream out) implements LinesWriter.Target {
     @Override
     public void append(Bytes lines) {
       out.write(lines.array(), lines.offset(), lines.length());

@@ -1,7 +1,5 @@
 package dev.millrace.internal.io.file;
 
-import dev.millrace.internal.bytes.BytesBuilder;
-import dev.millrace.internal.io.ConnectorSettings;
 import dev.millrace.internal.io.ReaderContext;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.SourceOffsets;
@@ -9,7 +7,6 @@ import dev.millrace.internal.io.SourceReader;
 import dev.millrace.internal.io.SourceRun;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.types.StructType;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -19,33 +16,24 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Files of lines in any format, read one after another by one task. */
-public final class FileSource implements Source {
+final class FileSource implements Source {
   private static final Logger LOG = LoggerFactory.getLogger(FileSource.class);
-  private static final int DEFAULT_MAX_RECORD_BYTES = 16 << 20;
 
   private final String format;
   private final StructType schema;
   private final LineParser.Factory parsers;
   private final PathOption path;
   private final FileListing listing;
-  private final Charset encoding;
-  private final int maxRecordBytes;
+  private final InputFiles input;
 
-  /** Reads the options that every file format has. */
-  public FileSource(
-      String format, ConnectorSettings settings, StructType schema, LineParser.Factory parsers) {
-    Options options = settings.options();
+  FileSource(String format, InputFiles input, FileProvider.Layout layout) {
     this.format = format;
-    this.schema = schema;
-    this.parsers = parsers;
-    this.path = PathOption.of(settings);
-    this.listing = new FileListing(path);
-    this.encoding =
-        encoding(options, options.string("charset").isPresent() ? "charset" : "encoding");
-    this.maxRecordBytes =
-        options
-            .integer(LineScanner.LIMIT_OPTION, 1, BytesBuilder.MAX_BYTES / 2)
-            .orElse(DEFAULT_MAX_RECORD_BYTES);
+    this.schema = layout.schema();
+    this.parsers = layout.parsers();
+    this.input = input;
+    this.path = input.path;
+    this.listing = input.listing;
+    Options options = path.options();
     for (String key : List.of("maxFilesPerTrigger", "maxBytesPerTrigger")) {
       options
           .string(key)
@@ -81,14 +69,6 @@ public final class FileSource implements Source {
     return new Run(restored == null ? Map.of() : restored, listing.listFirst(bounded), bounded);
   }
 
-  private static Charset encoding(Options options, String key) {
-    try {
-      return Charset.forName(options.string(key).orElse("UTF-8").strip());
-    } catch (IllegalArgumentException unknown) {
-      throw options.invalid(key, "an encoding such as UTF-8 or windows-1252");
-    }
-  }
-
   private final class Run implements SourceRun {
     private final Map<String, String> start;
     private final List<FileListing.Entry> first;
@@ -112,7 +92,7 @@ public final class FileSource implements Source {
           first,
           bounded ? null : listing,
           start,
-          entry -> new TextFile(entry, encoding, maxRecordBytes),
+          input::open,
           parsers,
           context);
     }

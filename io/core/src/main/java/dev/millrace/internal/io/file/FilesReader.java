@@ -179,7 +179,8 @@ final class FilesReader implements SourceReader {
 
   private OpenFile open(FileListing.Entry entry) throws IOException {
     TextFile text = texts.apply(entry);
-    OpenFile file = new OpenFile(entry, parsers.open(text), text.lines());
+    LineParser parser = parsers.open(text);
+    OpenFile file = new OpenFile(entry, parser, text.records(parser.framing()));
     current = file;
     if (!file.lines.resume(positionOf(entry))) {
       throw new MillraceException(
@@ -191,14 +192,15 @@ final class FilesReader implements SourceReader {
     return file;
   }
 
-  private RecordPlace place(long offset) {
+  RecordPlace place(long offset) {
     Path path =
         fileNumbers.entrySet().stream()
             .filter(file -> file.getValue() == offset >>> LINE_BITS)
             .findAny()
             .orElseThrow()
             .getKey();
-    return new RecordPlace(path.toString(), RecordPlace.FILE, offset & ((1L << LINE_BITS) - 1));
+    return new RecordPlace(
+        path.toString(), RecordPlace.FILE, offset & ((1L << LINE_BITS) - 1), parsers.unit());
   }
 
   private final class OpenFile {
@@ -256,7 +258,9 @@ final class FilesReader implements SourceReader {
     private void skipAsDeadLetter(MillraceException tooLong) throws IOException {
       malformed.increment();
       currentLine = null;
-      if (!context.deadLetter(split, firstOffset + lines.lineEnds() + 1, tooLong)) {
+      // In a binary file, nothing shows where the next record starts.
+      if (lines.isBinary()
+          || !context.deadLetter(split, firstOffset + lines.lineEnds() + 1, tooLong)) {
         throw tooLong;
       }
       lines.skipLine();
@@ -287,8 +291,9 @@ final class FilesReader implements SourceReader {
         malformed.increment();
         if (warnedOf.add(entry.path())) {
           LOG.warn(
-              "The record at {} is malformed. Any more in this file are only counted. To stop at one, set the option `mode` to FAILFAST.",
-              place(origin).describe());
+              "The record at {} is malformed: {}. Any more in this file are only counted. To stop at one, set the option `mode` to FAILFAST.",
+              place(origin).describe(),
+              parser.problem());
         }
       }
       return row;

@@ -13,6 +13,11 @@ public interface LineParser {
      * Called whenever a file is opened, perhaps to go on in its middle; a header can be read here.
      */
     LineParser open(TextFile file) throws IOException;
+
+    /** What messages call the thing that a record's number counts. */
+    default String unit() {
+      return "line";
+    }
   }
 
   /** The line's first row, valid until the next call; null if it has none. Lines count from 1. */
@@ -23,6 +28,14 @@ public interface LineParser {
 
   /** Whether the last line did not fit the format or the schema. */
   boolean malformed();
+
+  /** What was wrong with the malformed line, as a clause. */
+  String problem();
+
+  /** How records are cut, if not at each line end. Each is then given as a line would be. */
+  default @Nullable Framing framing() {
+    return null;
+  }
 
   /** Whether a last line that has no line end yet can be told to be a whole record. */
   boolean isWhole(Bytes line);

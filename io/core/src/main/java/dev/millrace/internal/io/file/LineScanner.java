@@ -3,6 +3,7 @@ package dev.millrace.internal.io.file;
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
+import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -12,7 +13,10 @@ import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts text at LF, CRLF or CR, allocating only to hold a longer line than any before. */
+/**
+ * Cuts text at LF, CRLF or CR, or as a {@link Framing} says, allocating only to hold a longer line
+ * than any before.
+ */
 public final class LineScanner implements Closeable {
   static final String LIMIT_OPTION = "millrace.maxRecordBytes";
   private static final int READ_BYTES = 1 << 16;
@@ -21,6 +25,8 @@ public final class LineScanner implements Closeable {
   private final Path path;
   private final InputStream text;
   private final int maxLineBytes;
+  private final @Nullable Framing framing;
+  private final boolean binary;
   private final BytesBuilder buffer = new BytesBuilder();
   private final Bytes line = new Bytes();
   private byte[] head = {};
@@ -32,15 +38,65 @@ public final class LineScanner implements Closeable {
 
   private long offset;
   private long lineEnds;
+  private long number;
 
-  LineScanner(Path path, InputStream text, int maxLineBytes) {
+  LineScanner(Path path, InputStream text, int maxLineBytes, @Nullable Framing framing) {
+    this.framing = framing;
+    this.binary = framing != null && framing.isBinary();
     this.path = path;
     this.text = text;
     this.maxLineBytes = maxLineBytes;
   }
 
+  /** Cuts text that is already in memory. */
+  public static LineScanner over(Bytes text, Framing framing) {
+    return new LineScanner(
+        Path.of(""),
+        new ByteArrayInputStream(text.array(), text.offset(), text.length()),
+        text.length(),
+        framing);
+  }
+
   /** The next line, valid until the next call, or null at the end. */
   public @Nullable Bytes next() throws IOException {
+    number = lineEnds + 1;
+    return framing == null ? nextLine() : nextFrame(framing);
+  }
+
+  private @Nullable Bytes nextFrame(Framing frames) throws IOException {
+    while (true) {
+      int available = buffer.length() - start;
+      if (available == 0 && exhausted) {
+        return null;
+      }
+      int length = frames.measure(line.wrap(buffer.array(), start, available), exhausted);
+      boolean whole = length >= 0 && length <= available;
+      if ((length < 0 ? available : length) > maxLineBytes && (whole || !exhausted)) {
+        throw tooLong();
+      }
+      // Text needs two more bytes, which may be its line end.
+      if (exhausted || (whole && (binary || length + 1 < available))) {
+        Bytes record = take(whole ? length : available, available);
+        terminated = whole;
+        lineEnds += binary ? (whole ? 1 : 0) : countLineEnds(record);
+        return record;
+      }
+      fill();
+    }
+  }
+
+  private static int countLineEnds(Bytes text) {
+    int count = 0;
+    for (int i = 0; i < text.length(); i++) {
+      if (text.byteAt(i) == '\r'
+          || (text.byteAt(i) == '\n' && (i == 0 || text.byteAt(i - 1) != '\r'))) {
+        count++;
+      }
+    }
+    return count;
+  }
+
+  private @Nullable Bytes nextLine() throws IOException {
     int length = 0;
     while (true) {
       byte[] bytes = buffer.array();
@@ -70,7 +126,7 @@ public final class LineScanner implements Closeable {
         offset++;
       }
       if (start < buffer.length() || exhausted) {
-        next(); // Takes the line end.
+        nextLine(); // Takes the line end.
         return;
       }
       fill();
@@ -84,12 +140,16 @@ public final class LineScanner implements Closeable {
 
   /** The number of the last line, from 1. */
   public long number() {
-    return terminated ? lineEnds : lineEnds + 1;
+    return number;
   }
 
   @Override
   public void close() throws IOException {
     text.close();
+  }
+
+  boolean isBinary() {
+    return binary;
   }
 
   long offset() {
@@ -124,7 +184,10 @@ public final class LineScanner implements Closeable {
   private Bytes take(int length, int available) {
     byte[] bytes = buffer.array();
     line.wrap(bytes, start, length);
-    terminated = length < available;
+    terminated =
+        !binary
+            && length < available
+            && (bytes[start + length] == '\n' || bytes[start + length] == '\r');
     int taken = length;
     if (terminated) {
       taken +=
@@ -138,7 +201,8 @@ public final class LineScanner implements Closeable {
     start += taken;
     offset += taken;
     // Files that were joined end to end have marks in the middle.
-    if (length >= 3
+    if (!binary
+        && length >= 3
         && line.byteAt(0) == (byte) 0xEF
         && line.byteAt(1) == (byte) 0xBB
         && line.byteAt(2) == (byte) 0xBF) {
@@ -165,7 +229,10 @@ public final class LineScanner implements Closeable {
   private MillraceException tooLong() {
     return new MillraceException(
         "RECORD_TOO_LARGE",
-        "The record at %s, line %d is longer than %d bytes. Write one record on each line, or raise the option `%s`."
-            .formatted(path, lineEnds + 1, maxLineBytes, LIMIT_OPTION));
+        binary
+            ? "Record %d of %s is longer than %d bytes. Check the file's format, or raise the option `%s`."
+                .formatted(number, path, maxLineBytes, LIMIT_OPTION)
+            : "The record at %s, line %d is longer than %d bytes. Write one record on each line, or raise the option `%s`."
+                .formatted(path, number, maxLineBytes, LIMIT_OPTION));
   }
 }

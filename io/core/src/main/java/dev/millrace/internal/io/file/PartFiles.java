@@ -1,7 +1,9 @@
 package dev.millrace.internal.io.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.internal.bytes.Bytes;
-import dev.millrace.internal.io.JsonLinesWriter;
+import dev.millrace.internal.io.LinesWriter;
 import dev.millrace.internal.io.TransientFault;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -13,11 +15,12 @@ import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /** One task's output files. Each starts with its first row, and a large one ends at a barrier. */
-final class PartFiles implements JsonLinesWriter.Target {
+final class PartFiles implements LinesWriter.Target {
   private static final long LARGE_BYTES = 128L << 20;
 
   private final OutputFolder folder;
   private final int task;
+  private final byte[] header;
 
   /** Not a channel, which an interrupt would close in the middle of a line. */
   private @Nullable RandomAccessFile file;
@@ -26,7 +29,8 @@ final class PartFiles implements JsonLinesWriter.Target {
   private long length;
   private CompletableFuture<Void> synced = CompletableFuture.completedFuture(null);
 
-  PartFiles(OutputFolder folder, int task) {
+  PartFiles(OutputFolder folder, int task, String header) {
+    this.header = header.getBytes(UTF_8);
     this.folder = folder;
     this.task = task;
   }
@@ -39,6 +43,10 @@ final class PartFiles implements JsonLinesWriter.Target {
         OutputFolder.claim(file.getChannel());
       }
       try {
+        if (length == 0) {
+          file.write(header);
+          length = header.length;
+        }
         file.write(lines.array(), lines.offset(), lines.length());
       } catch (IOException full) {
         file.setLength(length);

@@ -2,6 +2,7 @@ package dev.millrace.internal.io.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.internal.bytes.Bytes;
 import java.io.FileInputStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -10,9 +11,11 @@ import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A listed file's text as UTF-8, whatever its encoding and compression. Later growth is left out.
@@ -30,18 +33,34 @@ public final class TextFile {
     this.maxLineBytes = maxLineBytes;
   }
 
-  /** The lines from the first on. */
-  public LineScanner lines() throws IOException {
-    return new LineScanner(entry.path(), open(), maxLineBytes);
+  public Path path() {
+    return entry.path();
   }
 
-  private InputStream open() throws IOException {
+  /** The records from the first on; with no framing, the lines. */
+  public LineScanner records(@Nullable Framing framing) throws IOException {
+    return new LineScanner(
+        entry.path(), open(framing != null && framing.isBinary()), maxLineBytes, framing);
+  }
+
+  /** The start of the text, cut after its last whole line if there is more. */
+  public Bytes head(int maxBytes) throws IOException {
+    try (InputStream text = open(false)) {
+      byte[] head = text.readNBytes(maxBytes);
+      int end = head.length;
+      while (head.length == maxBytes && end > 0 && head[end - 1] != '\n' && head[end - 1] != '\r') {
+        end--;
+      }
+      return new Bytes().wrap(head, 0, end == 0 ? head.length : end);
+    }
+  }
+
+  private InputStream open(boolean binary) throws IOException {
     InputStream file = new Prefix(new FileInputStream(entry.path().toFile()), entry.size());
     try {
       boolean zipped = entry.size() > 0 && entry.name().toLowerCase(Locale.ROOT).endsWith(".gz");
-      return decode(
-          new PushbackInputStream(
-              zipped ? new GZIPInputStream(file, 1 << 16) : file, LONGEST_MARK));
+      InputStream bytes = zipped ? new GZIPInputStream(file, 1 << 16) : file;
+      return binary ? bytes : decode(new PushbackInputStream(bytes, LONGEST_MARK));
     } catch (IOException failed) {
       file.close();
       throw failed;

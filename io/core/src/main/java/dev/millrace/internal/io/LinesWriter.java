@@ -3,15 +3,14 @@ package dev.millrace.internal.io;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.json.JsonOptions;
-import dev.millrace.internal.json.JsonRowWriter;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.row.Row;
 import java.time.ZoneId;
 import java.util.concurrent.CompletableFuture;
 import org.agrona.collections.LongArrayList;
 
-/** Writes each row as a line of JSON, and hands on only whole lines. */
-public final class JsonLinesWriter implements SinkWriter {
+/** Writes each row as a line of text, and hands on only whole lines. */
+public final class LinesWriter implements SinkWriter {
   private static final int FULL_BYTES = 1 << 16;
 
   /** Where the lines go. */
@@ -24,7 +23,12 @@ public final class JsonLinesWriter implements SinkWriter {
     void close();
   }
 
-  private final JsonRowWriter json;
+  /** Appends a row's line, without its end. */
+  public interface Printer {
+    void print(Row row, BytesBuilder out);
+  }
+
+  private final Printer printer;
   private final Target target;
   private final WriterContext context;
   private final BytesBuilder lines = new BytesBuilder();
@@ -33,8 +37,8 @@ public final class JsonLinesWriter implements SinkWriter {
   /** Length of the complete lines; more is there only if a row failed halfway. */
   private int whole;
 
-  public JsonLinesWriter(JsonRowWriter json, Target target, WriterContext context) {
-    this.json = json;
+  public LinesWriter(Printer printer, Target target, WriterContext context) {
+    this.printer = printer;
     this.target = target;
     this.context = context;
   }
@@ -50,7 +54,7 @@ public final class JsonLinesWriter implements SinkWriter {
 
   @Override
   public void write(Row row) {
-    json.write(row, lines);
+    printer.print(row, lines);
     whole = lines.append('\n').length();
     producedMicros.addLong(context.origin().producedMicros());
     if (whole >= FULL_BYTES) {

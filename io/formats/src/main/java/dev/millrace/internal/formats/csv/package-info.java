@@ -1,0 +1,5 @@
+/** CSV, on univocity-parsers. */
+@NullMarked
+package dev.millrace.internal.formats.csv;
+
+import org.jspecify.annotations.NullMarked;
