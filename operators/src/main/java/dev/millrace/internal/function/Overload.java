@@ -102,7 +102,7 @@ final class Overload {
     }
     DataType target =
         argument instanceof UntypedLambda ? null : bindings.target(pattern, argument.type());
-    if (target == null) {
+    if (target == null || lacksElementType(pattern, argument)) {
       return false;
     }
     // Where no cast tells overloads apart, the one that names the type more closely wins.
@@ -112,6 +112,13 @@ final class Overload {
             : pattern == TypePattern.Family.ANY || pattern instanceof TypePattern.Variable ? 2 : 1;
     cost += ImplicitCasts.cost(argument.type(), target) + vagueness;
     return true;
+  }
+
+  /** A bare NULL as the collection would leave a lambda's parameters without types. */
+  private boolean lacksElementType(TypePattern pattern, Expr argument) {
+    return argument.type() == AtomicType.VOID
+        && pattern instanceof TypePattern.Container
+        && signature.slots().stream().anyMatch(slot -> slot.pattern() instanceof LambdaOf);
   }
 
   Expr build(Expressions sql, String name) {
@@ -201,6 +208,11 @@ final class Overload {
             .toList(),
         parameters -> {
           Expr body = lambda.body().apply(parameters);
+          if (body.type() == AtomicType.STRING
+              && pattern.result() instanceof TypePattern.Exact exact
+              && exact.type() == AtomicType.BOOLEAN) {
+            throw TypeErrors.unexpectedInput(name, position, exact.describe(), body);
+          }
           bindings.bindFree(pattern.result(), body.type());
           return cast(sql, name, position, pattern.result(), body);
         });

@@ -96,7 +96,8 @@ public final class ArrayEditing {
       summary = "The array without the elements that equal a value.",
       example = "array_remove(array(1, 2, 1), 1)",
       result = "[2]")
-  public static Expr remove(Expressions sql, @Sql("array<any>") Expr array, Expr value) {
+  public static Expr remove(Expressions sql, Expr array, Expr value) {
+    CollectionTypes.element("array_remove", 0, array);
     List<Expr> cast = CollectionTypes.withMember(sql, "array_remove", array, value);
     return sql.invoke("array_remove", ArrayEditing.class, "remove", cast.get(0).type(), cast);
   }

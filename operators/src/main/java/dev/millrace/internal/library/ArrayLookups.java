@@ -154,7 +154,8 @@ public final class ArrayLookups {
       summary = "The position, counted from 1, of the first element that equals the value; else 0.",
       example = "array_position(array('a', 'b'), 'b')",
       result = "2")
-  public static Expr position(Expressions sql, @Sql("array<any>") Expr array, Expr value) {
+  public static Expr position(Expressions sql, Expr array, Expr value) {
+    CollectionTypes.element("array_position", 0, array);
     return sql.invoke(
         "array_position",
         ArrayLookups.class,

@@ -56,14 +56,14 @@ public final class NumberPrinter {
     out.setLength(start + count);
   }
 
-  /** The fewest digits that read back as this double, laid out as by {@link Double#toString}. */
+  /** The text of {@link Double#toString}. */
   public static void appendDouble(BytesBuilder out, double value) {
     if (!appendSignOrSpecial(out, value)) {
       ShortestDecimal.appendDouble(out, Math.abs(value));
     }
   }
 
-  /** The fewest digits that read back as this float, laid out as by {@link Float#toString}. */
+  /** The text of {@link Float#toString}. */
   public static void appendFloat(BytesBuilder out, float value) {
     if (!appendSignOrSpecial(out, value)) {
       ShortestDecimal.appendFloat(out, Math.abs(value));

@@ -5,10 +5,17 @@ import dev.millrace.internal.bytes.BytesBuilder;
 /**
  * Prints the shortest decimal that rounds to a positive, finite number, by Giulietti's Schubfach
  * method.
+ *
+ * <p>Before version 19 the JDK, and so Spark, prints other digits for some powers of two, subnormal
+ * numbers and whole numbers past the type's precision. These few are left to the JDK, so that they
+ * read as in Spark on the same Java.
  */
 final class ShortestDecimal {
   private static final int PLAIN_MIN_EXPONENT = -3;
   private static final int PLAIN_MAX_EXPONENT = 6;
+
+  private static final ThreadLocal<StringBuilder> JDK_TEXT =
+      ThreadLocal.withInitial(StringBuilder::new);
 
   private ShortestDecimal() {}
 
@@ -22,48 +29,44 @@ final class ShortestDecimal {
         return;
       }
     }
-    append(out, Double.doubleToRawLongBits(value), 52, -1074, 3);
-  }
-
-  static void appendFloat(BytesBuilder out, float value) {
-    append(out, Float.floatToRawIntBits(value), 23, -149, 8);
-  }
-
-  /**
-   * Significands below {@code tiny} would get one digit, where Java's layout has room for a second.
-   */
-  private static void append(
-      BytesBuilder out, long bits, int fractionBits, int minExponent, int tiny) {
-    long fraction = bits & ((1L << fractionBits) - 1);
-    int biased = (int) (bits >>> fractionBits);
-    if (biased > 0) {
-      search(
-          out,
-          fraction | 1L << fractionBits,
-          minExponent + biased - 1,
-          fraction == 0 && biased > 1,
-          0);
-    } else if (fraction < tiny) {
-      search(out, fraction * 10, minExponent, false, -1);
-    } else {
-      search(out, fraction, minExponent, false, 0);
+    if (!tryAppend(out, Double.doubleToRawLongBits(value), 52, -1074)) {
+      drain(JDK_TEXT.get().append(value), out);
     }
   }
 
-  /**
-   * The number is significand * 2^binaryExponent * 10^tens. Bounds are in quarters of the last
-   * digit.
-   */
-  private static void search(
-      BytesBuilder out, long significand, int binaryExponent, boolean narrowBelow, int tens) {
-    int exponent =
-        (binaryExponent * 1262611 - (narrowBelow ? 524031 : 0))
-            >> 22; // log10 of the gap to a neighbour.
+  static void appendFloat(BytesBuilder out, float value) {
+    if (!tryAppend(out, Float.floatToRawIntBits(value), 23, -149)) {
+      drain(JDK_TEXT.get().append(value), out);
+    }
+  }
+
+  private static void drain(StringBuilder text, BytesBuilder out) {
+    for (int i = 0; i < text.length(); i++) {
+      out.append(text.charAt(i));
+    }
+    text.setLength(0);
+  }
+
+  /** Returns false, and appends nothing, for a number that is left to the JDK. */
+  private static boolean tryAppend(BytesBuilder out, long bits, int fractionBits, int minExponent) {
+    long fraction = bits & ((1L << fractionBits) - 1);
+    int biased = (int) (bits >>> fractionBits);
+    int binaryExponent = minExponent + biased - 1;
+    if (fraction == 0 || biased == 0 || binaryExponent > 0) {
+      return false;
+    }
+    search(out, fraction | 1L << fractionBits, binaryExponent);
+    return true;
+  }
+
+  /** The number is significand * 2^binaryExponent. Bounds are in quarters of the last digit. */
+  private static void search(BytesBuilder out, long significand, int binaryExponent) {
+    int exponent = (binaryExponent * 1262611) >> 22; // log10 of the gap to a neighbour.
     int shift = binaryExponent + PowersOfTen.log2(-exponent) + 1;
     long high = PowersOfTen.high(-exponent);
     long low = PowersOfTen.low(-exponent) + 1;
     long open = significand & 1;
-    long lower = scaleToOdd(high, low, (4 * significand - (narrowBelow ? 1 : 2)) << shift) + open;
+    long lower = scaleToOdd(high, low, (4 * significand - 2) << shift) + open;
     long exact = scaleToOdd(high, low, (4 * significand) << shift);
     long upper = scaleToOdd(high, low, (4 * significand + 2) << shift) - open;
     long digits = exact >> 2;
@@ -71,7 +74,7 @@ final class ShortestDecimal {
       long shorter = digits / 10;
       boolean upFits = 40 * shorter + 40 <= upper;
       if ((lower <= 40 * shorter) != upFits) {
-        layOut(out, upFits ? shorter + 1 : shorter, exponent + 1 + tens);
+        layOut(out, upFits ? shorter + 1 : shorter, exponent + 1);
         return;
       }
     }
@@ -80,7 +83,7 @@ final class ShortestDecimal {
       long middle = 4 * digits + 2;
       up = exact > middle || (exact == middle && (digits & 1) == 1);
     }
-    layOut(out, up ? digits + 1 : digits, exponent + tens);
+    layOut(out, up ? digits + 1 : digits, exponent);
   }
 
   /** The top 64 bits of a 192-bit product, made odd if anything is cut off. */

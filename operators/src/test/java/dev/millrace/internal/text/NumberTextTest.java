@@ -92,29 +92,23 @@ class NumberTextTest {
     }
   }
 
-  /** Before version 19 the JDK sometimes prints a digit too many, so it only bounds the length. */
   @Test
-  void printsTheFewestDigitsThatReadBack() {
+  void printsDoublesAndFloatsAsTheJdkDoes() {
     for (int i = 0; i < CASES; i++) {
       double value =
-          switch (i % 3) {
+          switch (i % 5) {
             case 0 -> Double.longBitsToDouble(random.nextLong());
             case 1 -> random.nextInt() / 100.0;
+            case 2 -> Math.scalb(random.nextDouble(), random.nextInt(-30, 90));
+            case 3 -> Double.parseDouble(random.nextInt(100) + "e" + random.nextInt(-30, 30));
             default -> Math.scalb(1.0, random.nextInt(-1074, 1024));
           };
       NumberPrinter.appendDouble(out.clear(), value);
-      assertThat(Double.valueOf(out.view().toString())).isEqualTo(Double.valueOf(value));
-      assertThat(out.length()).as("%s", value).isLessThanOrEqualTo(Double.toString(value).length());
-      if (i % 3 == 1) {
-        assertThat(out.view()).hasToString(Double.toString(value));
-      }
+      assertThat(out.view()).hasToString(Double.toString(value));
 
-      float narrow = Float.intBitsToFloat(random.nextInt());
+      float narrow = i % 5 == 0 ? Float.intBitsToFloat(random.nextInt()) : (float) value;
       NumberPrinter.appendFloat(out.clear(), narrow);
-      assertThat(Float.valueOf(out.view().toString())).isEqualTo(Float.valueOf(narrow));
-      assertThat(out.length())
-          .as("%s", narrow)
-          .isLessThanOrEqualTo(Float.toString(narrow).length());
+      assertThat(out.view()).hasToString(Float.toString(narrow));
     }
   }
 
