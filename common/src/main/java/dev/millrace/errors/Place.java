@@ -1,10 +1,19 @@
 package dev.millrace.errors;
 
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Where in the user's input a mistake is. */
 public sealed interface Place {
   /** A stretch of SQL or of a schema; {@code start} and {@code length} count chars of the text. */
   record InText(String text, int start, int length) implements Place {
     private static final int CONTEXT_CHARS = 60;
+
+    /** A schema registry's login in a map of options, or a login in an address. */
+    private static final Pattern LOGIN =
+        Pattern.compile(
+            "(?i)user\\.info['\"]\\W{0,80}?(?<quote>['\"])(?<value>(?:\\\\.|\\k<quote>{2}|(?!\\k<quote>).)*+)|://(?<inAddress>[^\\s'\"]{1,500})@");
 
     /** The line, counted from 1. */
     public int line() {
@@ -25,9 +34,18 @@ public sealed interface Place {
           .formatted(
               line(),
               column(),
-              text.substring(from, to).replace('\t', ' '),
+              withoutLogins().substring(from, to).replace('\t', ' '),
               " ".repeat(start - from),
               "^".repeat(Math.max(1, Math.min(length, to - start))));
+    }
+
+    private String withoutLogins() {
+      char[] masked = text.toCharArray();
+      for (Matcher login = LOGIN.matcher(text); login.find(); ) {
+        String group = login.start("value") >= 0 ? "value" : "inAddress";
+        Arrays.fill(masked, login.start(group), login.end(group), '*');
+      }
+      return new String(masked);
     }
   }
 

@@ -85,6 +85,43 @@ public final class Functions {
     return Column.call("to_json", value);
   }
 
+  public static Column from_avro(Column data, String jsonFormatSchema) {
+    return Column.call("from_avro", data, jsonFormatSchema);
+  }
+
+  public static Column from_avro(
+      Column data, String jsonFormatSchema, Map<String, String> options) {
+    return Column.call("from_avro", data, jsonFormatSchema, options(options));
+  }
+
+  /** Reads Confluent's wire format, into the type of the subject's latest schema. */
+  public static Column from_avro(Column data, String subject, String schemaRegistryAddress) {
+    return Column.call("from_avro", data, subject, schemaRegistryAddress);
+  }
+
+  public static Column from_avro(
+      Column data, String subject, String schemaRegistryAddress, Map<String, String> options) {
+    return Column.call("from_avro", data, subject, schemaRegistryAddress, options(options));
+  }
+
+  public static Column to_avro(Column data) {
+    return Column.call("to_avro", data);
+  }
+
+  public static Column to_avro(Column data, String jsonFormatSchema) {
+    return Column.call("to_avro", data, jsonFormatSchema);
+  }
+
+  /** Writes Confluent's wire format, in the latest schema of a constant subject. */
+  public static Column to_avro(Column data, Column subject, String schemaRegistryAddress) {
+    return Column.call("to_avro", data, subject, schemaRegistryAddress);
+  }
+
+  public static Column to_avro(
+      Column data, Column subject, String schemaRegistryAddress, Map<String, String> options) {
+    return Column.call("to_avro", data, subject, schemaRegistryAddress, options(options));
+  }
+
   /** A row for each element of an array, or each entry of a map. */
   public static Column explode(Column collection) {
     return Column.call("explode", collection);

@@ -6,6 +6,9 @@ import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.state.KeyGroups;
 import dev.millrace.internal.types.DataType;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A constant, held as the only field of a row. */
@@ -59,6 +62,20 @@ public record Literal(Row row, DataType type) implements Expr {
     }
     if (value instanceof String text) {
       return "'" + text.replace("'", "''") + "'";
+    }
+    if (value instanceof Map<?, ?> map) {
+      // This text is shown by explain and names state, so it leaves out a schema registry's login.
+      return map.entrySet().stream()
+          .map(
+              entry ->
+                  entry.getKey()
+                      + "="
+                      + (String.valueOf(entry.getKey())
+                              .toLowerCase(Locale.ROOT)
+                              .endsWith("user.info")
+                          ? "***"
+                          : entry.getValue()))
+          .collect(Collectors.joining(", ", "{", "}"));
     }
     return value == null ? "NULL" : value.toString();
   }

@@ -42,6 +42,10 @@ final class ColumnNames {
           // Schemas and options are not shown.
           Map.entry("from_json", "from_json(%s)"),
           Map.entry("to_json", "to_json(%s)"),
+          Map.entry("from_avro", "from_avro(%s)"),
+          Map.entry("to_avro", "to_avro(%s)"),
+          Map.entry("from_protobuf", "from_protobuf(%s)"),
+          Map.entry("to_protobuf", "to_protobuf(%s)"),
           Map.entry("from_csv", "from_csv(%s)"),
           Map.entry("to_csv", "to_csv(%s)"));
 
