@@ -54,7 +54,7 @@ public final class Options {
 
   public Optional<Long> number(String key, long min, long max) {
     return string(key)
-        .map(String::strip)
+        .map(text -> text.strip().replaceFirst("\\.0+$", ""))
         .map(
             text -> {
               if (!text.matches("[+-]?\\d{1,18}")

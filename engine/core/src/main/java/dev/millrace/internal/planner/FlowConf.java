@@ -104,7 +104,14 @@ public record FlowConf(
   private static ZoneId zone(Options conf) {
     try {
       return conf.string(TIME_ZONE)
-          .map(id -> ZoneId.of(id.strip(), ZoneId.SHORT_IDS))
+          .map(String::strip)
+          .map(
+              id ->
+                  ZoneId.getAvailableZoneIds().stream()
+                      .filter(id::equalsIgnoreCase)
+                      .findAny()
+                      .orElse(id))
+          .map(id -> ZoneId.of(id, ZoneId.SHORT_IDS))
           .orElseGet(ZoneId::systemDefault);
     } catch (DateTimeException e) {
       throw conf.invalid(TIME_ZONE, "a zone such as `UTC`, `Europe/Paris` or `+05:30`");

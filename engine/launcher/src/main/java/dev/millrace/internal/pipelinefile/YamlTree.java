@@ -2,6 +2,8 @@ package dev.millrace.internal.pipelinefile;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -18,6 +20,13 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 /** Parses a pipeline file into nodes that know their place. JSON is read as the YAML that it is. */
 final class YamlTree {
   private static final String SYNTAX = "PIPELINE_SYNTAX_ERROR";
+  private static final Pattern FENCE = Pattern.compile("(?m)^```\\w*+ *+$");
+  private static final Pattern SLASH_COMMENT = Pattern.compile("(?m)^[ \\t]*+//[^\\n]*+");
+
+  /** A line's indentation, and any key with the blanks after it. */
+  private static final Pattern LAYOUT =
+      Pattern.compile("(?m)^[ \\u00A0-]*+(?:\"?[\\w.-]++\"?:[ \\u00A0]*+)?");
+
   private static final int MAX_DEPTH = 50;
   private static final int MAX_ALIASES = 1000;
   private static final LoadSettings SETTINGS =
@@ -30,11 +39,7 @@ final class YamlTree {
   private YamlTree() {}
 
   static Node parse(SourceText source) {
-    // JSON allows a tab wherever it allows a space; YAML does not.
-    String text =
-        source.text().stripLeading().startsWith("{")
-            ? source.text().replaceAll("(?m)(?:^|\\G)( *+)\t", "$1 ")
-            : source.text();
+    String text = tidy(source.text());
     List<Node> documents = new ArrayList<>();
     try {
       checkDepth(source, text);
@@ -66,6 +71,26 @@ final class YamlTree {
           "A second document starts here, but a file holds one pipeline. Remove the `---` above.");
     }
     return documents.get(0);
+  }
+
+  /** Blanks out what pasting and editors add, and moves nothing, so that places stay right. */
+  private static String tidy(String text) {
+    String tidy = blank(FENCE, text);
+    tidy =
+        LAYOUT
+            .matcher(tidy)
+            .replaceAll(layout -> Matcher.quoteReplacement(layout.group().replace('\u00A0', ' ')));
+    String json = blank(SLASH_COMMENT, tidy);
+    // JSON allows a tab wherever it allows a space; YAML does not.
+    return json.stripLeading().startsWith("{")
+        ? json.replaceAll("(?m)(?:^|\\G)( *+)\t", "$1 ")
+        : tidy;
+  }
+
+  private static String blank(Pattern pattern, String text) {
+    return pattern
+        .matcher(text)
+        .replaceAll(found -> " ".repeat(found.group().codePointCount(0, found.group().length())));
   }
 
   /** The composer recurses, so depth is checked on the flat stream of events first. */

@@ -8,6 +8,7 @@ import dev.millrace.internal.io.spelling.FileSpelling;
 import dev.millrace.internal.json.JsonInference;
 import dev.millrace.internal.json.JsonOptions;
 import dev.millrace.internal.json.JsonRowReader;
+import dev.millrace.internal.json.ParseMode;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.time.DateTimeParser;
 import dev.millrace.internal.time.Zone;
@@ -39,7 +40,9 @@ public final class JsonProvider extends FileProvider {
         options.string("multiLine").map(given -> options.bool("multiLine", false));
     JsonRecords.Settings reading =
         new JsonRecords.Settings(
-            json, FileSpelling.isWanted(options), options.string("mode").isEmpty());
+            json,
+            FileSpelling.isWanted(options, json.mode() == ParseMode.PERMISSIVE),
+            options.string("mode").isEmpty());
     JsonInference inference =
         new JsonInference(options, settings.zone(), JsonProvider::isTimestamp);
 

@@ -24,10 +24,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The records of one JSON file, whose keys and values may be spelled as people type them. */
 final class JsonRecords implements LineParser {
+  private static final Pattern STRING_OR_LAST_COMMA =
+      Pattern.compile("(\"(?:[^\"\\\\]++|\\\\.)*+\"?)|,(?=\\s*+[}\\]])");
   private static final int RECORDS_FOR_KEYS = 20;
   private static final int RECORDS_FOR_VALUES = 1000;
 
@@ -66,7 +69,11 @@ final class JsonRecords implements LineParser {
   @Override
   public @Nullable Row read(Bytes line, long number) {
     skipped = isNoRecord(line);
-    return skipped ? null : reader.read(line);
+    if (skipped) {
+      return null;
+    }
+    Row row = reader.read(line);
+    return reader.malformed() && settings.otherSpellings() ? withoutLastCommas(line) : row;
   }
 
   @Override
@@ -91,14 +98,22 @@ final class JsonRecords implements LineParser {
     return scanner.error() == null;
   }
 
+  /**
+   * Reads a malformed record again, without any comma before a closing bracket if that mends it.
+   */
+  private @Nullable Row withoutLastCommas(Bytes line) {
+    Bytes mended = Bytes.utf8(STRING_OR_LAST_COMMA.matcher(line.toString()).replaceAll("$1"));
+    Row row = reader.read(mended);
+    return reader.malformed() ? reader.read(line) : row;
+  }
+
   /** A comment, a Markdown fence, or the punctuation of an array. */
   private boolean isNoRecord(Bytes line) {
     if (line.length() == 0 || line.byteAt(0) == '{') {
       return false;
     }
     String text = line.toString().strip();
-    return text.startsWith("//")
-        || text.startsWith("```")
+    return (settings.otherSpellings() && (text.startsWith("//") || text.startsWith("```")))
         || (framing != null
             && text.chars()
                 .allMatch(

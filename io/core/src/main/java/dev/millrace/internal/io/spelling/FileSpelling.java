@@ -33,8 +33,8 @@ public final class FileSpelling {
   }
 
   /** Reads the option that leaves values to Spark's rules alone. */
-  public static boolean isWanted(Options options) {
-    return options.bool("millrace.otherSpellings", true);
+  public static boolean isWanted(Options options, boolean fallback) {
+    return options.bool("millrace.otherSpellings", fallback);
   }
 
   /** A column's name without what typing it again may change: case, blanks and punctuation. */

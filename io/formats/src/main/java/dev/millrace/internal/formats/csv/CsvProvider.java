@@ -24,7 +24,7 @@ public final class CsvProvider extends FileProvider {
         new CsvRecords.Settings(
             csv,
             options.string("mode").map(given -> FormatCalls.mode(options, ParseMode.PERMISSIVE)),
-            FileSpelling.isWanted(options));
+            FileSpelling.isWanted(options, true));
     CsvInference inference = new CsvInference(reading);
     StructType schema = files.schema(inference, inference::schema);
 

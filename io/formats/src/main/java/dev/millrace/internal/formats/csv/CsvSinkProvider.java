@@ -1,6 +1,5 @@
 package dev.millrace.internal.formats.csv;
 
-import static dev.millrace.internal.types.AtomicType.BINARY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,10 +31,10 @@ public final class CsvSinkProvider implements SinkProvider {
 
   private static FileSink.Lines lines(SinkInput input, CsvOptions options) {
     for (StructType.Field field : input.schema().fields()) {
-      if (field.type().carrier() == Carrier.ROW || field.type() == BINARY) {
+      if (field.type().carrier() == Carrier.ROW) {
         throw new AnalysisException(
             "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE",
-            "A CSV cell cannot hold the %s of the column `%s`. Make it a string, as with to_json or base64."
+            "A CSV cell cannot hold the %s of the column `%s`. Make it a string, as with to_json."
                 .formatted(field.type().sql(), field.name()));
       }
     }
