@@ -526,6 +526,53 @@ public final class Functions {
     return Column.call("to_csv", struct, options(options));
   }
 
+  /** The file is a descriptor set, as {@code protoc --descriptor_set_out} writes. */
+  public static Column from_protobuf(Column data, String messageName, String descFilePath) {
+    return Column.call("from_protobuf", data, messageName, descFilePath);
+  }
+
+  public static Column from_protobuf(
+      Column data, String messageName, String descFilePath, Map<String, String> options) {
+    return Column.call("from_protobuf", data, messageName, descFilePath, options(options));
+  }
+
+  public static Column from_protobuf(Column data, String messageName, byte[] descriptorSet) {
+    return Column.call("from_protobuf", data, messageName, descriptorSet);
+  }
+
+  public static Column from_protobuf(
+      Column data, String messageName, byte[] descriptorSet, Map<String, String> options) {
+    return Column.call("from_protobuf", data, messageName, descriptorSet, options(options));
+  }
+
+  /** Reads Confluent's wire format; the options name the schema registry and the subject. */
+  public static Column from_protobuf(Column data, Map<String, String> options) {
+    return Column.call("from_protobuf", data, options(options));
+  }
+
+  public static Column to_protobuf(Column struct, String messageName, String descFilePath) {
+    return Column.call("to_protobuf", struct, messageName, descFilePath);
+  }
+
+  public static Column to_protobuf(
+      Column struct, String messageName, String descFilePath, Map<String, String> options) {
+    return Column.call("to_protobuf", struct, messageName, descFilePath, options(options));
+  }
+
+  public static Column to_protobuf(Column struct, String messageName, byte[] descriptorSet) {
+    return Column.call("to_protobuf", struct, messageName, descriptorSet);
+  }
+
+  public static Column to_protobuf(
+      Column struct, String messageName, byte[] descriptorSet, Map<String, String> options) {
+    return Column.call("to_protobuf", struct, messageName, descriptorSet, options(options));
+  }
+
+  /** Writes Confluent's wire format; the options name the schema registry and the subject. */
+  public static Column to_protobuf(Column struct, Map<String, String> options) {
+    return Column.call("to_protobuf", struct, options(options));
+  }
+
   /** The function gets a column that stands for an element. */
   public static Column transform(Column array, UnaryOperator<Column> function) {
     return Column.call("transform", array, lambda(function));

@@ -37,8 +37,7 @@ public final class SchemaRegistry {
     if (known != null) {
       return known;
     }
-    Optional<JsonNode> found =
-        id < 0 ? Optional.empty() : endpoint.get("/schemas/ids/" + id, false);
+    Optional<JsonNode> found = id < 0 ? Optional.empty() : fetch("/schemas/ids/" + id, false);
     return remember(
         id,
         found.orElseThrow(
@@ -52,8 +51,7 @@ public final class SchemaRegistry {
   /** For analysis, which fixes the version: pass its id on, and {@link #byId} will have it. */
   public RegisteredSchema latest(String subject) {
     JsonNode document =
-        endpoint
-            .get(path(subject, "latest"), true)
+        fetch(path(subject, "latest"), true)
             .orElseThrow(
                 () ->
                     new AnalysisException(
@@ -61,6 +59,19 @@ public final class SchemaRegistry {
                         "There is no subject `%s` in %s. A topic's values are usually under TOPIC-value."
                             .formatted(subject, endpoint)));
     return remember(document.path("id").asInt(), document, true);
+  }
+
+  /**
+   * A Protobuf schema is asked for again as a compiled descriptor, a format that the other types
+   * lack.
+   */
+  private Optional<JsonNode> fetch(String path, boolean starting) {
+    Optional<JsonNode> document = endpoint.get(path, starting);
+    return document
+            .filter(found -> found.path("schemaType").asText().equals("PROTOBUF"))
+            .isPresent()
+        ? endpoint.get(path + (path.contains("?") ? "&" : "?") + "format=serialized", starting)
+        : document;
   }
 
   private RegisteredSchema remember(int id, JsonNode document, boolean starting) {
@@ -88,7 +99,7 @@ public final class SchemaRegistry {
           path(reference.path("subject").asText(), reference.path("version").asText())
               + "?deleted=true";
       Optional<JsonNode> imported =
-          depth < MAX_REFERENCE_DEPTH ? endpoint.get(path, starting) : Optional.empty();
+          depth < MAX_REFERENCE_DEPTH ? fetch(path, starting) : Optional.empty();
       if (imported.isEmpty()) {
         String problem =
             "schema refers to `%s`, which is missing from %s or nested over %d deep"

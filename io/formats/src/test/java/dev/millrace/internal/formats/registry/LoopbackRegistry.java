@@ -125,7 +125,13 @@ public final class LoopbackRegistry implements AutoCloseable {
     if (number < 1 || number > all.size()) {
       send(exchange, 404, Map.of("error_code", errorCode, "message", "Not found"));
     } else {
-      send(exchange, 200, all.get(number - 1));
+      Map<String, Object> schema = new HashMap<>(all.get(number - 1));
+      // Tests register Protobuf in its compiled form, which a registry sends only on request.
+      if ("PROTOBUF".equals(schema.get("schemaType"))
+          && !exchange.getRequestURI().toString().contains("format=serialized")) {
+        schema.put("schema", "syntax = \"proto3\";");
+      }
+      send(exchange, 200, schema);
     }
   }
 

@@ -40,7 +40,7 @@ class SchemaRegistryTest {
     assertThat(schema.references())
         .containsExactly(Map.entry("a.proto", "A"), Map.entry("b.proto", "B"));
     assertThat(client(Map.of()).byId(id)).isEqualTo(schema);
-    assertThat(server.requests()).isEqualTo(3);
+    assertThat(server.requests()).isEqualTo(6); // Each as text, then compiled.
   }
 
   @Test
