@@ -27,6 +27,14 @@ public interface OperatorContext {
     return false;
   }
 
+  /**
+   * Reports that the row being worked on is dropped, because the watermark has passed all that it
+   * could change. A time equal to the watermark is not late.
+   */
+  default void dropLate(long eventTimeMicros) {
+    counter(Metric.ROWS_DROPPED_BY_WATERMARK).increment();
+  }
+
   /** The wall clock, as read at the start of the task's current step. */
   long nowMicros();
 }

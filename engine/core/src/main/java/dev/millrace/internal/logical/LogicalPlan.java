@@ -1,5 +1,10 @@
 package dev.millrace.internal.logical;
 
+import java.util.Optional;
+import static java.util.stream.Collectors.toSet;
+import dev.millrace.internal.expr.ColumnRef;
+import dev.millrace.internal.expr.Literal;
+import java.util.stream.IntStream;
 import dev.millrace.internal.expr.AggregateCall;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.generator.Generator;
@@ -14,7 +19,7 @@ import java.util.List;
 import java.util.Set;
 
 /** A relation whose names and types are settled. Expressions refer to input columns by position. */
-public sealed interface LogicalPlan {
+public interface LogicalPlan {
   StructType schema();
 
   /** The relations that this one reads. */
@@ -22,6 +27,26 @@ public sealed interface LogicalPlan {
 
   /** The same step over other inputs of the same schemas. */
   LogicalPlan withInputs(List<LogicalPlan> inputs);
+
+  /** For each input, the columns that it must give for this step to give the wanted ones. */
+  List<Set<Integer>> inputColumns(Set<Integer> wanted);
+
+  /** The same step, free to leave NULL in the columns that are not wanted. */
+  default LogicalPlan computingOnly(Set<Integer> wanted) {
+    return this;
+  }
+
+  /**
+   * The columns that are not before the watermark, unless the row is late; given those of the
+   * inputs. Of a window, that holds for its last microsecond.
+   */
+  default Set<Integer> eventTimes(List<Set<Integer>> ofInputs) {
+    return Set.of();
+  }
+
+  default boolean keepsState() {
+    return false;
+  }
 
   /** This relation and all that it reads, each once however often it is used, inputs first. */
   default List<LogicalPlan> inputsFirst() {
@@ -40,7 +65,11 @@ public sealed interface LogicalPlan {
   }
 
   /** A relation that reads no other. */
-  sealed interface Leaf extends LogicalPlan {
+  interface Leaf extends LogicalPlan {
+    @Override
+    default List<Set<Integer>> inputColumns(Set<Integer> wanted) {
+      return List.of();
+    }
     @Override
     default List<LogicalPlan> inputs() {
       return List.of();
@@ -53,7 +82,7 @@ public sealed interface LogicalPlan {
   }
 
   /** A relation that reads one other. */
-  sealed interface Unary extends LogicalPlan {
+  interface Unary extends LogicalPlan {
     LogicalPlan input();
 
     @Override
@@ -92,6 +121,22 @@ public sealed interface LogicalPlan {
     public LogicalPlan withInputs(List<LogicalPlan> inputs) {
       return new Project(inputs.get(0), expressions, schema);
     }
+
+    @Override
+    public List<Set<Integer>> inputColumns(Set<Integer> wanted) {
+      return List.of(Columns.readBy(wanted.stream().map(expressions::get).toList()));
+    }
+
+    @Override
+    public LogicalPlan computingOnly(Set<Integer> wanted) {
+      List<Expr> kept = IntStream.range(0, schema.size()).mapToObj(i -> wanted.contains(i) ? expressions.get(i) : Literal.of(null, schema.type(i))).toList();
+      return new Project(input, kept, schema);
+    }
+
+    @Override
+    public Set<Integer> eventTimes(List<Set<Integer>> ofInputs) {
+      return IntStream.range(0, schema.size()).filter(i -> expressions.get(i) instanceof ColumnRef column && ofInputs.get(0).contains(column.index())).boxed().collect(toSet());
+    }
   }
 
   /** Each row once for each row of the generator, whose columns follow the input's. */
@@ -104,6 +149,16 @@ public sealed interface LogicalPlan {
     public LogicalPlan withInputs(List<LogicalPlan> inputs) {
       return new Generate(inputs.get(0), generator, schema);
     }
+
+    @Override
+    public List<Set<Integer>> inputColumns(Set<Integer> wanted) {
+      return List.of(Columns.union(Columns.slice(wanted, 0, input.schema().size()), Columns.readBy(List.of(generator.collection()))));
+    }
+
+    @Override
+    public Set<Integer> eventTimes(List<Set<Integer>> ofInputs) {
+      return ofInputs.get(0);
+    }
   }
 
   /** The rows of all inputs, each of which has this schema. */
@@ -111,6 +166,16 @@ public sealed interface LogicalPlan {
     @Override
     public LogicalPlan withInputs(List<LogicalPlan> others) {
       return new Union(others, schema);
+    }
+
+    @Override
+    public List<Set<Integer>> inputColumns(Set<Integer> wanted) {
+      return Collections.nCopies(inputs.size(), wanted);
+    }
+
+    @Override
+    public Set<Integer> eventTimes(List<Set<Integer>> ofInputs) {
+      return ofInputs.get(0).stream().filter(column -> ofInputs.stream().allMatch(times -> times.contains(column))).collect(toSet());
     }
   }
 
@@ -123,6 +188,16 @@ public sealed interface LogicalPlan {
     @Override
     public LogicalPlan withInputs(List<LogicalPlan> inputs) {
       return new Filter(inputs.get(0), condition, schema);
+    }
+
+    @Override
+    public List<Set<Integer>> inputColumns(Set<Integer> wanted) {
+      return List.of(Columns.union(wanted, Columns.readBy(List.of(condition))));
+    }
+
+    @Override
+    public Set<Integer> eventTimes(List<Set<Integer>> ofInputs) {
+      return ofInputs.get(0);
     }
   }
 
@@ -137,6 +212,16 @@ public sealed interface LogicalPlan {
     public LogicalPlan withInputs(List<LogicalPlan> inputs) {
       return new Watermark(inputs.get(0), column, delay);
     }
+
+    @Override
+    public List<Set<Integer>> inputColumns(Set<Integer> wanted) {
+      return List.of(Columns.union(wanted, Set.of(column)));
+    }
+
+    @Override
+    public Set<Integer> eventTimes(List<Set<Integer>> ofInputs) {
+      return Set.of(column);
+    }
   }
 
   /** The keys, then the aggregates; both are expressions of the input. */
@@ -146,6 +231,22 @@ public sealed interface LogicalPlan {
     @Override
     public LogicalPlan withInputs(List<LogicalPlan> inputs) {
       return new Aggregate(inputs.get(0), keys, aggregates, schema);
+    }
+
+    @Override
+    public boolean keepsState() {
+      return true;
+    }
+
+    /** Unread aggregates stay: a later edit of the select list must find their state whole. */
+    @Override
+    public List<Set<Integer>> inputColumns(Set<Integer> wanted) {
+      List<Expr> read = new ArrayList<>(keys);
+      for (AggregateCall call : aggregates) {
+        read.addAll(call.arguments());
+        Optional.ofNullable(call.filter()).ifPresent(read::add);
+      }
+      return List.of(Columns.readBy(read));
     }
   }
 }

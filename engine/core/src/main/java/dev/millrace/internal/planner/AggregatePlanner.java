@@ -1,5 +1,7 @@
 package dev.millrace.internal.planner;
 
+import java.time.Duration;
+import java.util.Optional;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.aggregate.RunningAggregate;
@@ -16,7 +18,9 @@ import java.util.stream.Stream;
 final class AggregatePlanner {
   private AggregatePlanner() {}
 
-  static Edge plan(Planning planning, LogicalPlan.Aggregate aggregate, Edge input) {
+  static Edge plan(Planning planning, LogicalPlan.Aggregate aggregate) {
+Edge input = planning.edge(aggregate.input());
+Optional<Duration> ttl = planning.conf().stateTtl();
     if (aggregate.aggregates().stream().anyMatch(AggregateCall::distinct)) {
       throw new AnalysisException(
           "UNSUPPORTED_FEATURE.DISTINCT_AGGREGATE",
@@ -38,10 +42,10 @@ final class AggregatePlanner {
                     "aggregate" + key.phrase(),
                     "stateStoreSave",
                     key.schema().sql() + " -> " + aggregates.schema().sql(),
-                    aggregate.keys().isEmpty()),
+                    aggregate.keys().isEmpty() || ttl.isPresent()),
                 aggregate.input(),
                 "Aggregate " + aggregates + key.phrase(),
-                (context, output) -> new RunningAggregate(parts, context, output));
+                (context, output) -> new RunningAggregate(parts, ttl, context, output));
     List<StageGraph.Node> feeders =
         input.requireAppending("an aggregate").project(partials, keyed).compile();
     StageGraph.Node merged =

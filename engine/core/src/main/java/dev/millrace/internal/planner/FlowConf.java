@@ -28,6 +28,7 @@ public record FlowConf(
     boolean appendMode,
     Optional<Integer> slotLimit,
     Optional<String> deadLetter,
+Optional<Duration> stateTtl,
     List<String> warnings) {
   public static final String DEAD_LETTER = "millrace.deadLetter";
   public static final String TRIGGER_INTERVAL = "pipelines.trigger.interval";
@@ -78,9 +79,10 @@ public record FlowConf(
     Optional<Integer> slotLimit = conf.integer("millrace.slots", 1, Integer.MAX_VALUE);
     Optional<String> deadLetter =
         conf.string(DEAD_LETTER).map(String::strip).filter(name -> !name.isEmpty());
-    List<String> warnings = ignoreTuningKeys(conf);
+    Optional<Duration> stateTtl = conf.duration("millrace.state.ttl");
+List<String> warnings = ignoreTuningKeys(conf);
     conf.rejectUnknown();
-    return new FlowConf(settings, appendMode, slotLimit, deadLetter, warnings);
+    return new FlowConf(settings, appendMode, slotLimit, deadLetter, stateTtl, warnings);
   }
 
   private static void checkTrigger(Options conf, boolean continuous) {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import java.util.function.BiFunction;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.errors.AnalysisException;
@@ -25,30 +26,40 @@ import java.util.function.ToIntFunction;
 
 /** Cuts a flow into stages. */
 public final class Planner {
+  /** How the steps that have a planner of their own are planned. */
+  private static final List<Rule<?>> RULES = List.of(
+     new Rule<>(LogicalPlan.Aggregate.class, AggregatePlanner::plan),
+     new Rule<>(LogicalPlan.Watermark.class, Planner::watermark));
+
+  private record Rule<P extends LogicalPlan>(Class<P> step, BiFunction<Planning, P, Edge> planner) {
+    Edge apply(Planning planning, LogicalPlan plan) {
+      return planner.apply(planning, step.cast(plan));
+    }
+  }
+
   private final Planning planning;
   private final ToIntFunction<Source> taskCounts;
-  private final ColumnPruning pruning = new ColumnPruning();
+  
   private final Source oneRow = new OneRowSource();
-  private final IdentityHashMap<LogicalPlan, Edge> edges = new IdentityHashMap<>();
   private final Map<Table, Source> tableSources = new IdentityHashMap<>();
+  
 
-  private Planner(FlowSettings settings, ToIntFunction<Source> taskCounts) {
-    Expressions sql = new Expressions(settings.zone(), SqlParser::dataType);
-    this.planning = new Planning(sql, settings, new StageGraph(), new StateNames());
+  private Planner(FlowDefinition flow, ToIntFunction<Source> taskCounts) {
+    this.planning = new Planning(flow.conf(), flow.query());
     this.taskCounts = taskCounts;
   }
 
   /** Throws whatever {@link #plan} would refuse, without asking a source for its partitions. */
   public static void check(FlowDefinition flow) {
-    new Planner(flow.conf().settings(), source -> 1).planFlow(flow);
+    new Planner(flow, source -> 1).planFlow(flow);
   }
 
   public static FlowPlan plan(FlowDefinition flow) {
-    return new Planner(flow.conf().settings(), Source::taskCount).planFlow(flow);
+    return new Planner(flow, Source::taskCount).planFlow(flow);
   }
 
   private FlowPlan planFlow(FlowDefinition flow) {
-    Edge result = planAll(pruning.prune(flow.query()));
+    Edge result = planAll(planning.query());
     if (result.updating() && flow.conf().appendMode()) {
       throw new AnalysisException(
           "STREAMING_OUTPUT_MODE.UNSUPPORTED_OPERATION",
@@ -89,18 +100,18 @@ public final class Planner {
     plans.forEach(plan -> plan.inputs().forEach(input -> uses.merge(input, 1, Integer::sum)));
     for (LogicalPlan plan : plans) {
       Edge edge = planStep(plan);
-      edges.put(plan, uses.getOrDefault(plan, 0) > 1 ? edge.shared() : edge);
+      planning.setEdge(plan, uses.getOrDefault(plan, 0) > 1 ? edge.shared() : edge);
     }
     return edge(query);
   }
 
   private Edge edge(LogicalPlan planned) {
-    return requireNonNull(edges.get(planned));
+    return planning.edge(planned);
   }
 
   private Edge planStep(LogicalPlan plan) {
     if (plan instanceof LogicalPlan.Scan scan) {
-      Set<Integer> used = pruning.usedColumns(scan.source());
+      Set<Integer> used = planning.pruning().usedColumns(scan.source());
       return Edge.appending(
           planning.graph().read(scan.name(), scan.source(), used, taskCounts), scan.schema());
     }
@@ -115,22 +126,21 @@ public final class Planner {
     if (plan instanceof LogicalPlan.Filter filter) {
       return edge(filter.input()).filter(filter.condition());
     }
-    if (plan instanceof LogicalPlan.Watermark watermark) {
-      return watermark(watermark, edge(watermark.input()));
-    }
-    if (plan instanceof LogicalPlan.Aggregate aggregate) {
-      return AggregatePlanner.plan(planning, aggregate, edge(aggregate.input()));
-    }
+    
     if (plan instanceof LogicalPlan.Generate generate) {
       return edge(generate.input()).generate(generate.generator(), generate.schema());
     }
     if (plan instanceof LogicalPlan.Union union) {
       return Edge.union(union.inputs().stream().map(this::edge).toList(), union.schema());
     }
-    return planStep(new LogicalPlan.Scan(oneRow.identity(), oneRow));
+    if (plan instanceof LogicalPlan.OneRow) {
+return planStep(new LogicalPlan.Scan(oneRow.identity(), oneRow));
+}
+return RULES.stream().filter(rule -> rule.step().isInstance(plan)).findFirst().orElseThrow().apply(planning, plan);
   }
 
-  private static Edge watermark(LogicalPlan.Watermark watermark, Edge input) {
+  private static Edge watermark(Planning planning, LogicalPlan.Watermark watermark) {
+Edge input = planning.edge(watermark.input());
     if (input.updating()
         || !input.tails().stream().allMatch(tail -> tail.node().isInReadingStage())) {
       throw new AnalysisException(

@@ -1,7 +1,87 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.function.Expressions;
+import static java.util.Objects.requireNonNull;
+import java.util.List;
+import dev.millrace.internal.sql.SqlParser;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import dev.millrace.internal.physical.FlowSettings;
-
+import java.util.Set;
+import java.util.Map;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.function.Expressions;
 /** What the planners of the single operators share while one flow is planned. */
-record Planning(Expressions sql, FlowSettings settings, StageGraph graph, StateNames states) {}
+final class Planning {
+  private final FlowConf conf;
+  private final Expressions sql;
+private final ColumnPruning pruning = new ColumnPruning();
+private final LogicalPlan query;
+  private final StageGraph graph = new StageGraph();
+  private final StateNames states = new StateNames();
+  private final Map<LogicalPlan, Edge> edges = new IdentityHashMap<>();
+  private final Map<LogicalPlan, Set<Integer>> eventTimes = new IdentityHashMap<>();
+  private final Set<LogicalPlan> feedingState = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  Planning(FlowConf conf, LogicalPlan declared) {
+    this.conf = conf;
+this.query = pruning.prune(declared);
+    this.sql = new Expressions(conf.settings().zone(), SqlParser::dataType);
+    List<LogicalPlan> plans = query.inputsFirst();
+    for (LogicalPlan plan : plans) {
+      eventTimes.put(plan, plan.eventTimes(plan.inputs().stream().map(this::eventTimes).toList()));
+    }
+    for (int i = plans.size() - 1; i >= 0; i--) {
+      if (plans.get(i).keepsState() || feedsState(plans.get(i))) {
+        feedingState.addAll(plans.get(i).inputs());
+      }
+    }
+  }
+
+  /** The flow's query, pruned. */
+LogicalPlan query() {
+return query;
+}
+
+ColumnPruning pruning() {
+return pruning;
+}
+
+FlowConf conf() {
+    return conf;
+  }
+
+  FlowSettings settings() {
+    return conf.settings();
+  }
+
+  Expressions sql() {
+    return sql;
+  }
+
+  StageGraph graph() {
+    return graph;
+  }
+
+  StateNames states() {
+    return states;
+  }
+
+  /** The rows of a relation that is already planned, as every input is. */
+  Edge edge(LogicalPlan planned) {
+    return requireNonNull(edges.get(planned));
+  }
+
+  void setEdge(LogicalPlan plan, Edge edge) {
+    edges.put(plan, edge);
+  }
+
+  /** See {@link LogicalPlan#eventTimes}. */
+  Set<Integer> eventTimes(LogicalPlan plan) {
+    return requireNonNull(eventTimes.get(plan));
+  }
+
+  /** Whether the relation's rows reach an operator that keeps state. */
+  boolean feedsState(LogicalPlan plan) {
+    return feedingState.contains(plan);
+  }
+}

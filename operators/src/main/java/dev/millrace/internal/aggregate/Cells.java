@@ -1,0 +1,102 @@
+package dev.millrace.internal.aggregate;
+
+import dev.millrace.internal.operator.Metric;
+import org.jspecify.annotations.Nullable;
+import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.operator.OperatorContext;
+import java.util.List;
+import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.row.Row;
+import dev.millrace.internal.operator.Counter;
+import dev.millrace.internal.state.StateTable;
+/**
+ * The stored aggregates of groups of rows. A cell is one such group, under any bytes that name it: a
+ * key, or a key with its window, pane or session.
+ *
+ * <p>An input row ends in a field for each part; fields before those are ignored. A result has only
+ * the parts, and holds until the next call. A {@link MillraceException} leaves the cell as it was.
+ */
+public final class Cells {
+  private final StateTable results;
+  private final PartialResults partials;
+  private final Counter updates;
+  private final Counter removals;
+  private final Row stored = new Row();
+  private final BytesBuilder gathered = new BytesBuilder();
+  private final Row gatheredRow = new Row();
+
+  public Cells(List<Part> parts, OperatorContext context) {
+    this.results = context.state().table("results");
+    this.partials = new PartialResults(parts);
+    this.updates = context.counter(Metric.STATE_ROWS_UPDATED);
+    this.removals = context.counter(Metric.STATE_ROWS_REMOVED);
+  }
+
+  public boolean contains(int keyGroup, Bytes cell) {
+    return results.get(keyGroup, cell) != null;
+  }
+
+  /** Adds a row whose result is not needed yet, and tells whether the cell is new. */
+  public boolean add(int keyGroup, Bytes cell, Row row) {
+    Bytes before = results.get(keyGroup, cell);
+    store(keyGroup, cell, before, row);
+    return before == null;
+  }
+
+  /** Adds a row, and gives the cell's result; null if the row changed nothing. */
+  public @Nullable Row update(int keyGroup, Bytes cell, Row row) {
+    return store(keyGroup, cell, results.get(keyGroup, cell), row);
+  }
+
+  /** Null if there is no such cell. */
+  public @Nullable Row result(int keyGroup, Bytes cell) {
+    startGathering();
+    gather(keyGroup, cell);
+    return gathered();
+  }
+
+  /** Begins the result of several cells together. */
+  public void startGathering() {
+    gathered.clear();
+  }
+
+  /** Takes in a cell, if it exists, whose rows are later than those gathered so far. */
+  public void gather(int keyGroup, Bytes cell) {
+    Bytes parts = results.get(keyGroup, cell);
+    if (parts != null) {
+      Row merged = partials.merge(gathered(), stored.wrap(parts));
+      gathered.clear().append(merged.bytes());
+    }
+  }
+
+  /** Null if none of the cells existed. */
+  public @Nullable Row gathered() {
+    return gathered.length() == 0 ? null : gatheredRow.wrap(gathered.view());
+  }
+
+  /** Moves the rows of a later cell into an earlier one. */
+  public void merge(int keyGroup, Bytes earlier, Bytes later) {
+    Row moved = result(keyGroup, later);
+    if (moved != null) {
+      add(keyGroup, earlier, moved);
+      remove(keyGroup, later);
+    }
+  }
+
+  public void remove(int keyGroup, Bytes cell) {
+    if (contains(keyGroup, cell)) {
+      results.remove(keyGroup, cell);
+      removals.increment();
+    }
+  }
+
+  private @Nullable Row store(int keyGroup, Bytes cell, @Nullable Bytes before, Row row) {
+    Row after = partials.merge(before == null ? null : stored.wrap(before), row);
+    if (before != null && before.contentEquals(after.bytes())) {
+      return null;
+    }
+    results.put(keyGroup, cell, after.bytes());
+    updates.increment();
+    return after;
+  }
+}
