@@ -1,17 +1,18 @@
 package dev.millrace.internal.aggregate;
 
-import dev.millrace.internal.operator.Metric;
-import org.jspecify.annotations.Nullable;
 import dev.millrace.internal.bytes.Bytes;
-import dev.millrace.internal.operator.OperatorContext;
-import java.util.List;
 import dev.millrace.internal.bytes.BytesBuilder;
-import dev.millrace.internal.row.Row;
 import dev.millrace.internal.operator.Counter;
+import dev.millrace.internal.operator.Metric;
+import dev.millrace.internal.operator.OperatorContext;
+import dev.millrace.internal.row.Row;
 import dev.millrace.internal.state.StateTable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
- * The stored aggregates of groups of rows. A cell is one such group, under any bytes that name it: a
- * key, or a key with its window, pane or session.
+ * The stored aggregates of groups of rows. A cell is one such group, under any bytes that name it:
+ * a key, or a key with its window, pane or session.
  *
  * <p>An input row ends in a field for each part; fields before those are ignored. A result has only
  * the parts, and holds until the next call. A {@link MillraceException} leaves the cell as it was.

@@ -1,20 +1,21 @@
 package dev.millrace.internal.aggregate;
 
 import dev.millrace.errors.MillraceException;
-import dev.millrace.internal.state.KeyGroups;
-import dev.millrace.internal.row.Row;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.List;
-import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.bytes.Bytes;
-import dev.millrace.internal.operator.Output;
-import dev.millrace.internal.operator.OperatorContext;
 import dev.millrace.internal.operator.IdleKeys;
 import dev.millrace.internal.operator.Operator;
+import dev.millrace.internal.operator.OperatorContext;
+import dev.millrace.internal.operator.Output;
+import dev.millrace.internal.row.Row;
+import dev.millrace.internal.row.RowWriter;
+import dev.millrace.internal.state.KeyGroups;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
 /**
- * Keeps aggregates by key, and emits a key's new values whenever a row changes them. Rows in and out
- * are the key, then a field for each part.
+ * Keeps aggregates by key, and emits a key's new values whenever a row changes them. Rows in and
+ * out are the key, then a field for each part.
  */
 public final class RunningAggregate implements Operator {
   private final Cells cells;
@@ -24,7 +25,8 @@ public final class RunningAggregate implements Operator {
   private final Bytes key = new Bytes();
   private final RowWriter update = new RowWriter();
 
-  public RunningAggregate(List<Part> parts, Optional<Duration> ttl, OperatorContext context, Output output) {
+  public RunningAggregate(
+      List<Part> parts, Optional<Duration> ttl, OperatorContext context, Output output) {
     this.cells = new Cells(parts, context);
     this.idleKeys = new IdleKeys(ttl, context, cells::remove);
     this.context = context;

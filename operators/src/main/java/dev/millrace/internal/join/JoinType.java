@@ -1,6 +1,7 @@
 package dev.millrace.internal.join;
 
 import java.util.Locale;
+
 /** Which rows a join gives. */
 public enum JoinType {
   INNER,
@@ -14,9 +15,12 @@ public enum JoinType {
     return this != LEFT_SEMI && this != LEFT_ANTI;
   }
 
-  /** Whether a row of the side, 0 for the left and 1 for the right, is written if it has no match. */
+  /**
+   * Whether a row of the side, 0 for the left and 1 for the right, is written if it has no match.
+   */
   public boolean keepsMisses(int side) {
-    return this == FULL_OUTER || (side == 0 ? this == LEFT_OUTER || this == LEFT_ANTI : this == RIGHT_OUTER);
+    return this == FULL_OUTER
+        || (side == 0 ? this == LEFT_OUTER || this == LEFT_ANTI : this == RIGHT_OUTER);
   }
 
   /** Such as {@code left outer}. */

@@ -1,15 +1,17 @@
 package dev.millrace.internal.operator;
 
 import static java.util.Objects.requireNonNull;
-import dev.millrace.internal.bytes.LittleEndian;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+
 import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.bytes.LittleEndian;
+import dev.millrace.internal.state.StateTable;
+import dev.millrace.internal.state.TimerQueue;
 import java.time.Duration;
 import java.util.Optional;
-import dev.millrace.internal.bytes.BytesBuilder;
-import dev.millrace.internal.state.TimerQueue;
-import dev.millrace.internal.state.StateTable;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the keys that have had no row for {@code millrace.state.ttl}, by the wall clock. Without a
  * TTL it stores nothing and finds none.
@@ -35,7 +37,10 @@ public final class IdleKeys {
     this.context = context;
     this.remover = remover;
     this.ttlMicros = ttl.map(TimeUnit.MICROSECONDS::convert).orElse(0L);
-    this.stored = ttl.isEmpty() ? null : new Stored(context.state().table("last seen"), context.state().timers("idle keys"));
+    this.stored =
+        ttl.isEmpty()
+            ? null
+            : new Stored(context.state().table("last seen"), context.state().timers("idle keys"));
   }
 
   /** Call before reading a key's state, which it removes first if its time is up. */
@@ -60,7 +65,9 @@ public final class IdleKeys {
 
   /** For {@link Operator#onTimer}. */
   public void onTimer(long nowMicros) {
-    for (int i = 0; stored != null && i < EXPIRIES_PER_CALL && stored.timers.nextTime() <= nowMicros; i++) {
+    for (int i = 0;
+        stored != null && i < EXPIRIES_PER_CALL && stored.timers.nextTime() <= nowMicros;
+        i++) {
       int keyGroup = stored.timers.nextKeyGroup();
       Bytes key = stored.timers.poll();
       long deadline = deadline(requireNonNull(stored.lastSeen.get(keyGroup, key)));

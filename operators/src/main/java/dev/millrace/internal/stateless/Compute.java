@@ -30,13 +30,18 @@ public final class Compute implements OperatorFactory {
         context.counter(Metric.MALFORMED_RECORDS)::increment, context::nowMicros);
   }
 
+  /** For an operator that runs the program itself. */
+  public RowFunction newFunction(OperatorContext context) {
+    return compiled().newFunction(functionContext(context));
+  }
+
   public Program program() {
     return program;
   }
 
   @Override
   public Operator create(OperatorContext context, Output output) {
-    RowFunction function = compiled().newFunction(functionContext(context));
+    RowFunction function = newFunction(context);
     return (input, row) -> {
       Row result;
       try {

@@ -1,14 +1,16 @@
 package dev.millrace.internal.logical;
 
-import java.util.stream.Stream;
-import dev.millrace.internal.expr.ColumnRef;
-import java.util.HashSet;
 import static java.util.stream.Collectors.toSet;
-import java.util.stream.IntStream;
+
+import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.types.StructType;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import dev.millrace.internal.types.StructType;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /** Sets of column positions. */
 public final class Columns {
   private Columns() {}
@@ -21,11 +23,12 @@ public final class Columns {
   public static Set<Integer> readBy(List<Expr> expressions) {
     Set<Integer> columns = new HashSet<>();
     for (Expr expression : expressions) {
-      expression.walk(node -> {
-        if (node instanceof ColumnRef column) {
-          columns.add(column.index());
-        }
-      });
+      expression.walk(
+          node -> {
+            if (node instanceof ColumnRef column) {
+              columns.add(column.index());
+            }
+          });
     }
     return columns;
   }
@@ -36,11 +39,18 @@ public final class Columns {
 
   /** Those from {@code start} up to {@code end}, counted from {@code start}. */
   public static Set<Integer> slice(Set<Integer> columns, int start, int end) {
-    return columns.stream().filter(column -> start <= column && column < end).map(column -> column - start).collect(toSet());
+    return columns.stream()
+        .filter(column -> start <= column && column < end)
+        .map(column -> column - start)
+        .collect(toSet());
   }
 
   /** The expression over a relation whose columns are {@code by} positions further right. */
   public static Expr shift(Expr expression, int by) {
-    return expression.rewrite(node -> node instanceof ColumnRef column ? new ColumnRef(column.index() + by, column.type()) : node);
+    return expression.rewrite(
+        node ->
+            node instanceof ColumnRef column
+                ? new ColumnRef(column.index() + by, column.type())
+                : node);
   }
 }

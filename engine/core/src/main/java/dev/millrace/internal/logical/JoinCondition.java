@@ -1,12 +1,13 @@
 package dev.millrace.internal.logical;
 
-import dev.millrace.internal.expr.IsNull;
 import dev.millrace.internal.expr.Call;
+import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.expr.IsNull;
 import dev.millrace.internal.expr.ShortCircuit;
 import java.util.ArrayList;
-import java.util.Optional;
-import dev.millrace.internal.expr.Expr;
 import java.util.List;
+import java.util.Optional;
+
 /**
  * The condition of a join, sorted by how each of its parts can be tested.
  *
@@ -14,7 +15,8 @@ import java.util.List;
  * @param rightOnly parts that need only the right row, as expressions of that row
  * @param rest parts that need the left columns followed by the right ones
  */
-public record JoinCondition(List<Key> keys, List<Expr> leftOnly, List<Expr> rightOnly, List<Expr> rest) {
+public record JoinCondition(
+    List<Key> keys, List<Expr> leftOnly, List<Expr> rightOnly, List<Expr> rest) {
   /**
    * Two values of one type that must be equal, each an expression of its own side.
    *
@@ -24,7 +26,9 @@ public record JoinCondition(List<Key> keys, List<Expr> leftOnly, List<Expr> righ
 
   /** The condition is over the left columns followed by the right ones. */
   public static JoinCondition of(Expr condition, int leftWidth) {
-    JoinCondition sorted = new JoinCondition(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    JoinCondition sorted =
+        new JoinCondition(
+            new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     for (Expr part : conjuncts(condition)) {
       Optional<Key> key = key(part, leftWidth);
       if (key.isPresent()) {
@@ -48,7 +52,10 @@ public record JoinCondition(List<Key> keys, List<Expr> leftOnly, List<Expr> righ
 
   private static Optional<Key> key(Expr part, int leftWidth) {
     boolean nullSafe = isNullSafeEquality(part);
-    if (!((nullSafe ? part.children().get(0) : part) instanceof Call equality) || !equality.name().equals("=") || isLeft(part, leftWidth) || isRight(part, leftWidth)) {
+    if (!((nullSafe ? part.children().get(0) : part) instanceof Call equality)
+        || !equality.name().equals("=")
+        || isLeft(part, leftWidth)
+        || isRight(part, leftWidth)) {
       return Optional.empty();
     }
     int leftAt = isLeft(equality.arguments().get(0), leftWidth) ? 0 : 1;
@@ -65,7 +72,12 @@ public record JoinCondition(List<Key> keys, List<Expr> leftOnly, List<Expr> righ
         && either.kind() == ShortCircuit.Kind.COALESCE
         && either.left() instanceof Call equality
         && equality.name().equals("=")
-        && either.right().equals(ShortCircuit.of(ShortCircuit.Kind.AND, equality.arguments().stream().<Expr>map(IsNull::new).toList()));
+        && either
+            .right()
+            .equals(
+                ShortCircuit.of(
+                    ShortCircuit.Kind.AND,
+                    equality.arguments().stream().<Expr>map(IsNull::new).toList()));
   }
 
   private static boolean isLeft(Expr value, int leftWidth) {

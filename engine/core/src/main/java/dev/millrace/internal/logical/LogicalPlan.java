@@ -1,12 +1,11 @@
 package dev.millrace.internal.logical;
 
-import java.util.Optional;
 import static java.util.stream.Collectors.toSet;
-import dev.millrace.internal.expr.ColumnRef;
-import dev.millrace.internal.expr.Literal;
-import java.util.stream.IntStream;
+
 import dev.millrace.internal.expr.AggregateCall;
+import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.generator.Generator;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.Table;
@@ -16,7 +15,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** A relation whose names and types are settled. Expressions refer to input columns by position. */
 public interface LogicalPlan {
@@ -70,6 +71,7 @@ public interface LogicalPlan {
     default List<Set<Integer>> inputColumns(Set<Integer> wanted) {
       return List.of();
     }
+
     @Override
     default List<LogicalPlan> inputs() {
       return List.of();
@@ -129,13 +131,23 @@ public interface LogicalPlan {
 
     @Override
     public LogicalPlan computingOnly(Set<Integer> wanted) {
-      List<Expr> kept = IntStream.range(0, schema.size()).mapToObj(i -> wanted.contains(i) ? expressions.get(i) : Literal.of(null, schema.type(i))).toList();
+      List<Expr> kept =
+          IntStream.range(0, schema.size())
+              .mapToObj(
+                  i -> wanted.contains(i) ? expressions.get(i) : Literal.of(null, schema.type(i)))
+              .toList();
       return new Project(input, kept, schema);
     }
 
     @Override
     public Set<Integer> eventTimes(List<Set<Integer>> ofInputs) {
-      return IntStream.range(0, schema.size()).filter(i -> expressions.get(i) instanceof ColumnRef column && ofInputs.get(0).contains(column.index())).boxed().collect(toSet());
+      return IntStream.range(0, schema.size())
+          .filter(
+              i ->
+                  expressions.get(i) instanceof ColumnRef column
+                      && ofInputs.get(0).contains(column.index()))
+          .boxed()
+          .collect(toSet());
     }
   }
 
@@ -152,7 +164,10 @@ public interface LogicalPlan {
 
     @Override
     public List<Set<Integer>> inputColumns(Set<Integer> wanted) {
-      return List.of(Columns.union(Columns.slice(wanted, 0, input.schema().size()), Columns.readBy(List.of(generator.collection()))));
+      return List.of(
+          Columns.union(
+              Columns.slice(wanted, 0, input.schema().size()),
+              Columns.readBy(List.of(generator.collection()))));
     }
 
     @Override
@@ -175,7 +190,9 @@ public interface LogicalPlan {
 
     @Override
     public Set<Integer> eventTimes(List<Set<Integer>> ofInputs) {
-      return ofInputs.get(0).stream().filter(column -> ofInputs.stream().allMatch(times -> times.contains(column))).collect(toSet());
+      return ofInputs.get(0).stream()
+          .filter(column -> ofInputs.stream().allMatch(times -> times.contains(column)))
+          .collect(toSet());
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.millrace.internal.planner;
 
-import java.time.Duration;
-import java.util.Optional;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.aggregate.RunningAggregate;
@@ -10,7 +8,9 @@ import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.operator.OperatorFactory;
 import dev.millrace.internal.types.StructType;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -19,8 +19,8 @@ final class AggregatePlanner {
   private AggregatePlanner() {}
 
   static Edge plan(Planning planning, LogicalPlan.Aggregate aggregate) {
-Edge input = planning.edge(aggregate.input());
-Optional<Duration> ttl = planning.conf().stateTtl();
+    Edge input = planning.edge(aggregate.input());
+    Optional<Duration> ttl = planning.conf().stateTtl();
     if (aggregate.aggregates().stream().anyMatch(AggregateCall::distinct)) {
       throw new AnalysisException(
           "UNSUPPORTED_FEATURE.DISTINCT_AGGREGATE",

@@ -1,14 +1,16 @@
 package dev.millrace.internal.planner;
 
 import static java.util.Objects.requireNonNull;
-import java.util.HashSet;
-import dev.millrace.internal.logical.Columns;
-import java.util.List;
-import java.util.IdentityHashMap;
-import dev.millrace.internal.logical.LogicalPlan;
-import java.util.Set;
+
 import dev.millrace.internal.io.Source;
+import dev.millrace.internal.logical.Columns;
+import dev.millrace.internal.logical.LogicalPlan;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+
 /**
  * Replaces each computed column that nothing reads with NULL, which keeps every position as it is,
  * and notes which columns of each source are read. A relation that is used twice stays one, with
@@ -27,7 +29,8 @@ final class ColumnPruning {
     }
     Map<LogicalPlan, LogicalPlan> pruned = new IdentityHashMap<>();
     for (LogicalPlan plan : plans) {
-      List<LogicalPlan> inputs = plan.inputs().stream().map(input -> requireNonNull(pruned.get(input))).toList();
+      List<LogicalPlan> inputs =
+          plan.inputs().stream().map(input -> requireNonNull(pruned.get(input))).toList();
       LogicalPlan lean = plan.computingOnly(usedOf(plan)).withInputs(inputs);
       pruned.put(plan, lean);
       usedOfPruned.put(lean, usedOf(plan));

@@ -28,7 +28,7 @@ public record FlowConf(
     boolean appendMode,
     Optional<Integer> slotLimit,
     Optional<String> deadLetter,
-Optional<Duration> stateTtl,
+    Optional<Duration> stateTtl,
     List<String> warnings) {
   public static final String DEAD_LETTER = "millrace.deadLetter";
   public static final String TRIGGER_INTERVAL = "pipelines.trigger.interval";
@@ -80,7 +80,7 @@ Optional<Duration> stateTtl,
     Optional<String> deadLetter =
         conf.string(DEAD_LETTER).map(String::strip).filter(name -> !name.isEmpty());
     Optional<Duration> stateTtl = conf.duration("millrace.state.ttl");
-List<String> warnings = ignoreTuningKeys(conf);
+    List<String> warnings = ignoreTuningKeys(conf);
     conf.rejectUnknown();
     return new FlowConf(settings, appendMode, slotLimit, deadLetter, stateTtl, warnings);
   }

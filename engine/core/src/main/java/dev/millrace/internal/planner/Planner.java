@@ -1,35 +1,33 @@
 package dev.millrace.internal.planner;
 
-import java.util.function.BiFunction;
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.errors.AnalysisException;
-import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.Table;
 import dev.millrace.internal.io.TableSource;
 import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.logical.StreamJoin;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.DeadLetter;
 import dev.millrace.internal.physical.FlowPlan;
-import dev.millrace.internal.physical.FlowSettings;
 import dev.millrace.internal.physical.Step;
-import dev.millrace.internal.sql.SqlParser;
 import dev.millrace.internal.types.StructType;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.ToIntFunction;
 
 /** Cuts a flow into stages. */
 public final class Planner {
   /** How the steps that have a planner of their own are planned. */
-  private static final List<Rule<?>> RULES = List.of(
-     new Rule<>(LogicalPlan.Aggregate.class, AggregatePlanner::plan),
-     new Rule<>(LogicalPlan.Watermark.class, Planner::watermark));
+  private static final List<Rule<?>> RULES =
+      List.of(
+          new Rule<>(LogicalPlan.Aggregate.class, AggregatePlanner::plan),
+          new Rule<>(StreamJoin.class, StreamJoinPlanner::plan),
+          new Rule<>(LogicalPlan.Watermark.class, Planner::watermark));
 
   private record Rule<P extends LogicalPlan>(Class<P> step, BiFunction<Planning, P, Edge> planner) {
     Edge apply(Planning planning, LogicalPlan plan) {
@@ -39,10 +37,9 @@ public final class Planner {
 
   private final Planning planning;
   private final ToIntFunction<Source> taskCounts;
-  
+
   private final Source oneRow = new OneRowSource();
   private final Map<Table, Source> tableSources = new IdentityHashMap<>();
-  
 
   private Planner(FlowDefinition flow, ToIntFunction<Source> taskCounts) {
     this.planning = new Planning(flow.conf(), flow.query());
@@ -126,7 +123,7 @@ public final class Planner {
     if (plan instanceof LogicalPlan.Filter filter) {
       return edge(filter.input()).filter(filter.condition());
     }
-    
+
     if (plan instanceof LogicalPlan.Generate generate) {
       return edge(generate.input()).generate(generate.generator(), generate.schema());
     }
@@ -134,13 +131,17 @@ public final class Planner {
       return Edge.union(union.inputs().stream().map(this::edge).toList(), union.schema());
     }
     if (plan instanceof LogicalPlan.OneRow) {
-return planStep(new LogicalPlan.Scan(oneRow.identity(), oneRow));
-}
-return RULES.stream().filter(rule -> rule.step().isInstance(plan)).findFirst().orElseThrow().apply(planning, plan);
+      return planStep(new LogicalPlan.Scan(oneRow.identity(), oneRow));
+    }
+    return RULES.stream()
+        .filter(rule -> rule.step().isInstance(plan))
+        .findFirst()
+        .orElseThrow()
+        .apply(planning, plan);
   }
 
   private static Edge watermark(Planning planning, LogicalPlan.Watermark watermark) {
-Edge input = planning.edge(watermark.input());
+    Edge input = planning.edge(watermark.input());
     if (input.updating()
         || !input.tails().stream().allMatch(tail -> tail.node().isInReadingStage())) {
       throw new AnalysisException(

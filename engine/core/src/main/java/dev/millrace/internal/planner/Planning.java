@@ -1,21 +1,23 @@
 package dev.millrace.internal.planner;
 
 import static java.util.Objects.requireNonNull;
-import java.util.List;
+
+import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.physical.FlowSettings;
 import dev.millrace.internal.sql.SqlParser;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import dev.millrace.internal.physical.FlowSettings;
-import java.util.Set;
+import java.util.List;
 import java.util.Map;
-import dev.millrace.internal.logical.LogicalPlan;
-import dev.millrace.internal.function.Expressions;
+import java.util.Set;
+
 /** What the planners of the single operators share while one flow is planned. */
 final class Planning {
   private final FlowConf conf;
   private final Expressions sql;
-private final ColumnPruning pruning = new ColumnPruning();
-private final LogicalPlan query;
+  private final ColumnPruning pruning = new ColumnPruning();
+  private final LogicalPlan query;
   private final StageGraph graph = new StageGraph();
   private final StateNames states = new StateNames();
   private final Map<LogicalPlan, Edge> edges = new IdentityHashMap<>();
@@ -24,7 +26,7 @@ private final LogicalPlan query;
 
   Planning(FlowConf conf, LogicalPlan declared) {
     this.conf = conf;
-this.query = pruning.prune(declared);
+    this.query = pruning.prune(declared);
     this.sql = new Expressions(conf.settings().zone(), SqlParser::dataType);
     List<LogicalPlan> plans = query.inputsFirst();
     for (LogicalPlan plan : plans) {
@@ -38,15 +40,15 @@ this.query = pruning.prune(declared);
   }
 
   /** The flow's query, pruned. */
-LogicalPlan query() {
-return query;
-}
+  LogicalPlan query() {
+    return query;
+  }
 
-ColumnPruning pruning() {
-return pruning;
-}
+  ColumnPruning pruning() {
+    return pruning;
+  }
 
-FlowConf conf() {
+  FlowConf conf() {
     return conf;
   }
 
