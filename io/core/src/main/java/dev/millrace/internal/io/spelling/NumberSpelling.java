@@ -10,7 +10,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Decimal commas, grouped thousands, accountants' negatives, and whole numbers with a fraction. */
+/**
+ * Decimal commas, grouped thousands, a currency sign, accountants' negatives, and whole numbers
+ * with a fraction.
+ */
 final class NumberSpelling {
   private static final Pattern PLAIN = Pattern.compile("-?\\d++(?:\\.(?:\\d{1,2}|\\d{4,}))?");
   private static final Pattern NUMBER =
@@ -19,6 +22,9 @@ final class NumberSpelling {
   private static final Pattern WHOLE_PART =
       Pattern.compile("\\d*|[1-9]\\d{0,2}(?:([.,' ])(?:\\d{2,3}\\1)*\\d{3})");
   private static final Pattern NON_FINITE = Pattern.compile("(?i)([+-]?)(?:(nan)|inf|infinity)");
+
+  private static final Pattern CURRENCY =
+      Pattern.compile("^([(+-]?)(\\p{Sc}) ?| ?(\\p{Sc})(?=[)-]?$)");
 
   /** A spreadsheet rounds a longer whole number when it writes it with an exponent. */
   private static final int UNROUNDED_DIGITS = 11;
@@ -30,6 +36,7 @@ final class NumberSpelling {
   private final Optional<Character> givenMark;
   private boolean sawPoint;
   private boolean sawComma;
+  private @Nullable String currency;
 
   NumberSpelling(String separator, Optional<Character> givenMark) {
     this.separator = separator;
@@ -55,6 +62,7 @@ final class NumberSpelling {
       Matcher word = NON_FINITE.matcher(text);
       return !word.matches() ? text : word.group(2) != null ? "NaN" : word.group(1) + "Infinity";
     }
+    requireOneCurrency(text);
     String digits = number.group(2);
     int at = digits.indexOf(mark(number, whole));
     String before = at < 0 ? digits : digits.substring(0, at);
@@ -70,6 +78,21 @@ final class NumberSpelling {
             + (fraction.isEmpty() ? "" : "." + fraction)
             + requireNonNullElse(number.group(3), "");
     return whole ? wholeNumber(new BigDecimal(standard)) : standard;
+  }
+
+  /** The sign is dropped, so amounts in two currencies could no longer be told apart. */
+  private void requireOneCurrency(String text) {
+    Matcher sign = CURRENCY.matcher(Normalizer.normalize(text, Normalizer.Form.NFKC).strip());
+    if (sign.find()) {
+      String found = requireNonNullElse(sign.group(2), sign.group(3));
+      if (currency != null && !currency.equals(found)) {
+        throw new MillraceException(
+            "AMBIGUOUS_NUMBER",
+            "`%s` is in another currency than the file's amounts in %s. Read the column as STRING, or put the currency in a column of its own."
+                .formatted(text, currency));
+      }
+      currency = found;
+    }
   }
 
   private static @Nullable String wholeNumber(BigDecimal value) {
@@ -120,6 +143,7 @@ final class NumberSpelling {
             .replace('−', '-')
             .replace('–', '-')
             .replace('’', '\'');
+    tidy = CURRENCY.matcher(tidy).replaceFirst("$1");
     if (tidy.startsWith("(") && tidy.endsWith(")")) {
       return "-" + tidy.substring(1, tidy.length() - 1).strip();
     }

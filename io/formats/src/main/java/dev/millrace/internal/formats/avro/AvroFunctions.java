@@ -15,9 +15,11 @@ import dev.millrace.internal.function.ConstantOptions;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.function.Scratch;
 import dev.millrace.internal.function.SqlFunction;
+import dev.millrace.internal.json.ParseMode;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.Value;
+import dev.millrace.internal.types.DataType;
 import java.util.List;
 import org.apache.avro.AvroRuntimeException;
 import org.jspecify.annotations.Nullable;
@@ -156,12 +158,10 @@ public final class AvroFunctions {
 
   private static Expr decoding(Expressions sql, List<Expr> arguments) {
     CallSchema call = CallSchema.of(FROM, arguments);
-    return sql.invoke(
-        FROM,
-        AvroFunctions.class,
-        "decode",
-        new SqlTypes(call.options()).of(call.reader()),
-        arguments);
+    DataType type = new SqlTypes(call.options()).of(call.reader());
+    FormatCalls.failsFast(call.options(), ParseMode.FAILFAST);
+    call.options().rejectUnknown();
+    return sql.invoke(FROM, AvroFunctions.class, "decode", type, arguments);
   }
 
   private static Literal options(Expressions sql, String function, Expr options) {

@@ -85,6 +85,16 @@ class AvroFunctionsTest {
   }
 
   @Test
+  void aMisspeltOptionIsRefused() {
+    assertThatThrownBy(
+            () ->
+                Session.builder()
+                    .build()
+                    .sql("SELECT from_avro(X'00', '\"int\"', map('mdoe', 'PERMISSIVE'))"))
+        .hasMessageContaining("`mode`");
+  }
+
+  @Test
   void readsAndWritesWhatTheLibraryWrites() throws Exception {
     List<String> digits =
         List.of(

@@ -77,6 +77,7 @@ class CsvFilesTest {
       n;d/1;01-02-2024 => AMBIGUOUS_DATE => line 2
       n;d/1;31.1.24 => AMBIGUOUS_DATE => two digits
       n;d/1,234;2024-01-01 => AMBIGUOUS_NUMBER => `locale`
+      n;d/$1.50;2024-01-01/2.50 €;2024-01-01 => AMBIGUOUS_NUMBER => another currency
       n;d/1;45000/2;45001/3;45002 => CSV_COLUMN_UNREADABLE => line 2 holds `45000`
       d;x/2024-01-01;1 => CSV_HEADER_MISMATCH => no column `n`
       """)
@@ -88,6 +89,17 @@ class CsvFilesTest {
                         .schema("n DOUBLE, d DATE")
                         .load()))
         .hasMessageContainingAll(errorClass, cause);
+  }
+
+  @Test
+  void aCurrencySignIsDropped() throws Exception {
+    assertThat(
+            Queries.rows(
+                    table("n;x\n$1,234.50;a\n-$2;b\n($3.00);c\n4 $;d", "header", "true")
+                        .schema("n DOUBLE, x STRING")
+                        .load())
+                .toString())
+        .isEqualTo("[[1234.5, a], [-2.0, b], [-3.0, c], [4.0, d]]");
   }
 
   @Test
