@@ -1,10 +1,12 @@
 package dev.millrace;
 
 import dev.millrace.internal.api.ColumnNames;
+import dev.millrace.internal.api.JoinTypes;
 import dev.millrace.internal.api.Recipe;
 import dev.millrace.internal.api.TimeLengths;
 import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.join.JoinType;
 import dev.millrace.internal.types.StructType;
 import java.time.Duration;
 import java.util.List;
@@ -112,6 +114,56 @@ public final class DataFrame {
             scope ->
                 new Query.Union(
                     List.of(recipe.query(scope), other.recipe.query(scope)), matching, null)));
+  }
+
+  /** An inner join. Where both sides have a name, give them an {@link #alias} and qualify it. */
+  public DataFrame join(DataFrame right, Column condition) {
+    return join(right, condition, "inner");
+  }
+
+  /**
+   * The type is inner, cross, left, right, full, left_semi or left_anti, in any of Spark's
+   * spellings.
+   */
+  public DataFrame join(DataFrame right, Column condition, String joinType) {
+    return join(right, new Query.Join.On(condition.operand()), joinType);
+  }
+
+  /** An inner join on a column that both sides have, and that the result has once. */
+  public DataFrame join(DataFrame right, String usingColumn) {
+    return join(right, usingColumn, "inner");
+  }
+
+  public DataFrame join(DataFrame right, String usingColumn, String joinType) {
+    return join(right, List.of(usingColumn), joinType);
+  }
+
+  public DataFrame join(DataFrame right, List<String> usingColumns) {
+    return join(right, usingColumns, "inner");
+  }
+
+  public DataFrame join(DataFrame right, List<String> usingColumns, String joinType) {
+    return join(right, new Query.Join.Using(List.copyOf(usingColumns)), joinType);
+  }
+
+  private DataFrame join(DataFrame right, Query.Join.Criteria criteria, String joinType) {
+    JoinType type = JoinTypes.parse(joinType);
+    return new DataFrame(
+        session,
+        new Recipe(
+            scope ->
+                new Query.Join(
+                    recipe.query(scope), right.recipe.query(scope), type, criteria, null)));
+  }
+
+  /** Every row with every row of the other. */
+  public DataFrame crossJoin(DataFrame right) {
+    return join(right, List.of());
+  }
+
+  /** Changes nothing: a table is always broadcast, and two streams are always shuffled. */
+  public DataFrame hint(String name, Object... parameters) {
+    return this;
   }
 
   /** Lets columns be written {@code alias.column}. */

@@ -20,6 +20,11 @@ public final class Functions {
 
   private Functions() {}
 
+  /** Marks the table of a join, as in Spark. A table is broadcast also without it. */
+  public static DataFrame broadcast(DataFrame table) {
+    return table.hint("broadcast");
+  }
+
   /** A column by name, such as {@code amount}, {@code payment.amount} or {@code payment.*}. */
   public static Column col(String name) {
     return new Column(ColumnNames.parse(name));

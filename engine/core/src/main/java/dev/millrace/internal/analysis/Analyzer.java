@@ -39,6 +39,11 @@ public final class Analyzer {
   }
 
   private Relation relation(Query query, CommonTables tables, int nesting) {
+    return withHidden(query, tables, nesting).visible();
+  }
+
+  /** For the clauses that can name the columns that a join with USING hides. */
+  private Relation withHidden(Query query, CommonTables tables, int nesting) {
     if (nesting > Limits.MAX_STEPS) {
       throw Limits.tooManySteps();
     }
@@ -65,13 +70,14 @@ public final class Analyzer {
       return ColumnEdits.alias(relation(aliased.input(), tables, nesting), aliased);
     }
     if (query instanceof Query.Filter filter) {
-      return WhereClause.apply(sql, relation(filter.input(), tables, nesting), filter.condition());
+      return WhereClause.apply(
+          sql, withHidden(filter.input(), tables, nesting), filter.condition());
     }
     if (query instanceof Query.Select select) {
-      return SelectClause.apply(sql, relation(select.input(), tables, nesting), select);
+      return SelectClause.apply(sql, withHidden(select.input(), tables, nesting), select);
     }
     if (query instanceof Query.GroupBy groupBy) {
-      return SelectClause.apply(sql, relation(groupBy.input(), tables, nesting), groupBy);
+      return SelectClause.apply(sql, withHidden(groupBy.input(), tables, nesting), groupBy);
     }
     if (query instanceof Query.WithColumn edit) {
       return ColumnEdits.withColumn(sql, relation(edit.input(), tables, nesting), edit);
@@ -86,7 +92,14 @@ public final class Analyzer {
       return WatermarkClause.apply(sql, relation(watermark.input(), tables, nesting), watermark);
     }
     if (query instanceof Query.LateralView view) {
-      return GeneratorCalls.lateralView(sql, relation(view.input(), tables, nesting), view);
+      return GeneratorCalls.lateralView(sql, withHidden(view.input(), tables, nesting), view);
+    }
+    if (query instanceof Query.Join join) {
+      return JoinClause.apply(
+          sql,
+          withHidden(join.left(), tables, nesting),
+          withHidden(join.right(), tables, nesting),
+          join);
     }
     if (query instanceof Query.Values values) {
       return ValuesClause.apply(sql, of(new LogicalPlan.OneRow()), values);

@@ -18,6 +18,11 @@ record Item(Expr value, Label label, @Nullable Place place) {
     return label.name();
   }
 
+  Item hidden(boolean hidden) {
+    return new Item(
+        value, new Label(label.name(), label.qualifier(), label.origin(), hidden), place);
+  }
+
   Item withValue(Expr other) {
     return new Item(other, label, place);
   }

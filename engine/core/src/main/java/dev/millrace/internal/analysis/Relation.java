@@ -75,6 +75,13 @@ record Relation(LogicalPlan plan, List<Label> labels, int depth) {
     return match(name).map(match -> new Scope.Binding(match.column(), match.fields()));
   }
 
+  /** Without the hidden columns. */
+  Relation visible() {
+    return labels.stream().anyMatch(Label::hidden)
+        ? project(items().stream().filter(item -> !item.label().hidden()).toList())
+        : this;
+  }
+
   Relation qualified(String qualifier) {
     return new Relation(
         plan,

@@ -51,7 +51,7 @@ final class SelectClause {
     }
     return relation.project(
         list.outputs().stream()
-            .map(item -> item.withValue(lift.apply(item.value(), item.place())))
+            .map(item -> item.withValue(lift.apply(item.value(), item.place())).hidden(false))
             .toList());
   }
 

@@ -23,6 +23,7 @@ final class Stars {
     try {
       List<Item> items = input.items();
       items.removeIf(item -> !item.label().isIn(star.target()));
+      items.replaceAll(item -> item.hidden(false));
       if (items.isEmpty() && !star.target().isEmpty()) {
         items = fields(struct(sql, input, star));
       }

@@ -4,7 +4,7 @@ import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
-import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.logical.Join;
 import dev.millrace.internal.types.AtomicType;
 
 /** WHERE, and a DataFrame's {@code filter}. */
@@ -25,6 +25,6 @@ final class WhereClause {
                   .formatted(test.type().sql()))
           .at(condition.place());
     }
-    return input.then(new LogicalPlan.Filter(input.plan(), test));
+    return input.then(Join.filter(input.plan(), test));
   }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.internal.ast;
 
 import dev.millrace.errors.Place;
+import dev.millrace.internal.join.JoinType;
 import dev.millrace.internal.logical.LogicalPlan;
 import java.time.Duration;
 import java.util.List;
@@ -74,6 +75,22 @@ public sealed interface Query {
       /** A column that an input lacks is NULL in its rows. */
       BY_NAME_OR_NULL
     }
+  }
+
+  /** Pairs of a left and a right row. */
+  record Join(Query left, Query right, JoinType type, Criteria criteria, @Nullable Place place)
+      implements Query {
+    /** Which rows match. */
+    public sealed interface Criteria {}
+
+    /** Those for which the condition is true. */
+    public record On(Expression condition) implements Criteria {}
+
+    /** Those that are equal in these columns; with none, all. */
+    public record Using(List<String> columns) implements Criteria {}
+
+    /** Those that are equal in all columns that both sides have. */
+    public record Natural() implements Criteria {}
   }
 
   /** A query after WITH. Each definition may use those before it. */

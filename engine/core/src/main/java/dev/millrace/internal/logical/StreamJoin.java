@@ -13,7 +13,7 @@ import java.util.Set;
  */
 public record StreamJoin(
     LogicalPlan left, LogicalPlan right, JoinType type, Expr condition, StructType schema)
-    implements LogicalPlan {
+    implements Join {
   public StreamJoin(LogicalPlan left, LogicalPlan right, JoinType type, Expr condition) {
     this(
         left,

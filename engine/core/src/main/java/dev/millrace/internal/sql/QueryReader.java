@@ -2,12 +2,15 @@ package dev.millrace.internal.sql;
 
 import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.join.JoinType;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.sql.grammar.SparkSqlLexer;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.AliasContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ColumnNamesContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.CommonTableContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.GeneratorContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.JoinContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.JoinTypeContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.LateralViewContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.NestedQueryContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.QualifiedNameContext;
@@ -85,6 +88,9 @@ final class QueryReader {
 
   private Query select(SelectContext node) {
     Query input = node.relation() == null ? oneRow() : relation(node.relation());
+    for (JoinContext join : node.join()) {
+      input = join.joined().LATERAL() == null ? join(input, join) : lateralJoin(input, join);
+    }
     for (LateralViewContext view : node.lateralView()) {
       input =
           new Query.LateralView(
@@ -117,6 +123,69 @@ final class QueryReader {
         node.having == null ? null : expressions.visit(node.having));
   }
 
+  private Query join(Query left, JoinContext node) {
+    Query.Join.Criteria criteria =
+        node.ON() != null
+            ? new Query.Join.On(expressions.visit(node.expression()))
+            : new Query.Join.Using(columns(node.columnNames()));
+    if (node.NATURAL() != null) {
+      if (node.ON() != null || node.USING() != null || node.joinType().CROSS() != null) {
+        throw text.error(
+            node,
+            "INCOMPATIBLE_JOIN_TYPES",
+            "A NATURAL join finds its own condition. Leave out NATURAL, or CROSS, ON and USING.");
+      }
+      criteria = new Query.Join.Natural();
+    }
+    return new Query.Join(
+        left,
+        relation(node.joined().relation()),
+        type(node.joinType()),
+        criteria,
+        text.place(node));
+  }
+
+  /** A join with a generator is a lateral view. */
+  private Query lateralJoin(Query left, JoinContext node) {
+    JoinType type = type(node.joinType());
+    boolean outer = type == JoinType.LEFT_OUTER;
+    boolean always = node.ON() == null || node.expression().getText().equalsIgnoreCase("true");
+    if (node.NATURAL() != null
+        || node.USING() != null
+        || !(type == JoinType.INNER || (outer && always))) {
+      throw text.error(
+          node,
+          "UNSUPPORTED_FEATURE",
+          "A LATERAL generator takes a comma, JOIN with or without ON, or LEFT JOIN with ON true.");
+    }
+    AliasContext alias = node.joined().alias();
+    Query view =
+        new Query.LateralView(
+            left,
+            generator(node.joined().generator()),
+            outer,
+            alias == null ? "" : name(alias),
+            alias == null ? List.of() : columns(alias.columnNames()));
+    return always ? view : new Query.Filter(view, expressions.visit(node.expression()));
+  }
+
+  private static JoinType type(@Nullable JoinTypeContext node) {
+    if (node == null) {
+      return JoinType.INNER;
+    }
+    if (node.SEMI() != null || node.ANTI() != null) {
+      return node.SEMI() != null ? JoinType.LEFT_SEMI : JoinType.LEFT_ANTI;
+    }
+    if (node.LEFT() != null || node.RIGHT() != null) {
+      return node.LEFT() != null ? JoinType.LEFT_OUTER : JoinType.RIGHT_OUTER;
+    }
+    return node.FULL() != null ? JoinType.FULL_OUTER : JoinType.INNER;
+  }
+
+  private static String name(AliasContext alias) {
+    return SqlText.name(alias.name() != null ? alias.name() : alias.plainWord());
+  }
+
   private Query relation(RelationContext node) {
     Query relation = aliased(table(node), node.alias());
     return node.watermark() == null ? relation : watermark(relation, node.watermark());
@@ -136,8 +205,8 @@ final class QueryReader {
     if (alias == null) {
       return relation;
     }
-    String name = SqlText.name(alias.name() != null ? alias.name() : alias.plainWord());
-    return new Query.Aliased(relation, name, columns(alias.columnNames()), text.place(alias));
+    return new Query.Aliased(
+        relation, name(alias), columns(alias.columnNames()), text.place(alias));
   }
 
   private Query values(ValuesContext node) {

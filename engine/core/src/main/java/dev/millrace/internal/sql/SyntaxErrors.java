@@ -50,13 +50,7 @@ final class SyntaxErrors {
           entry("WITH RECURSIVE", ""),
           entry("( SELECT", NO_SUBQUERY),
           entry("SELECT DISTINCT", ""),
-          entry("JOIN", ""),
-          entry("INNER JOIN", ""),
-          entry("CROSS JOIN", ""),
-          entry("LEFT JOIN", ""),
-          entry("RIGHT JOIN", ""),
-          entry("FULL JOIN", ""),
-          entry("OUTER JOIN", ""),
+          entry("LATERAL (", "LATERAL takes a generator, such as explode."),
           entry("OVER", ""));
 
   private static final Set<String> COMMANDS =
@@ -105,10 +99,10 @@ final class SyntaxErrors {
           .at(text.place(tokens.get(at - 1), tokens.get(at - 1)));
     }
     // A construct's first word may have passed as a name, so it can begin one token earlier.
-    for (int[] span : new int[][] {{at - 1, at}, {at, at + 1}, {at, at}, {at + 1, at + 2}}) {
+    for (int[] span : new int[][] {{at - 1, at}, {at, at + 1}, {at, at}}) {
       String words = span[0] == span[1] ? word(at) : word(span[0]) + " " + word(span[1]);
       String advice = REFUSED.get(words);
-      if (advice != null && (span[0] <= at || words.endsWith("JOIN"))) {
+      if (advice != null) {
         return refusal(span[0], span[1], words, advice);
       }
     }

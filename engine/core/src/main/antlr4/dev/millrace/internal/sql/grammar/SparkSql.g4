@@ -42,7 +42,7 @@ columnNames : '(' name (',' name)* ')' ;
 
 queryBody
   : SELECT ALL? selectItem (',' selectItem)*
-    (FROM relation lateralView*)?
+    (FROM relation join* lateralView*)?
     (WHERE where=expression)?
     (GROUP BY (allKeys=ALL | keys+=expression (',' keys+=expression)*))?
     (HAVING having=expression)?                                 # select
@@ -58,6 +58,13 @@ alias     : (AS name | plainWord) columnNames? ;
 watermark : WATERMARK namedExpression DELAY OF interval ;
 values    : VALUES expression (',' expression)* ;
 generator : functionName '(' (expression (',' expression)*)? ')' ;
+
+join
+  : ',' joined
+  | NATURAL? joinType JOIN joined (ON expression | USING columnNames)?
+  ;
+joinType : (INNER | CROSS | (LEFT | RIGHT | FULL) OUTER? | LEFT? (SEMI | ANTI))? ;
+joined   : LATERAL generator alias? | relation ;
 
 lateralView
   : LATERAL VIEW OUTER? generator table=plainWord?
