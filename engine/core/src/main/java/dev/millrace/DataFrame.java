@@ -85,6 +85,29 @@ public final class DataFrame {
     return filter(condition);
   }
 
+  /** The same as {@link #dropDuplicates} with no columns. */
+  public DataFrame distinct() {
+    return dropDuplicates();
+  }
+
+  /**
+   * Keeps the first row for each value of these columns, or of all if none is named. Keys are
+   * stored for ever, unless one of the columns has a watermark.
+   */
+  public DataFrame dropDuplicates(String... columns) {
+    List<String> names = List.of(columns);
+    return then(input -> new Query.DropDuplicates(input, names, false));
+  }
+
+  /**
+   * Like {@link #dropDuplicates}, for repeats whose event times differ by no more than the
+   * watermark's delay. A key is forgotten once no such repeat can come.
+   */
+  public DataFrame dropDuplicatesWithinWatermark(String... columns) {
+    List<String> names = List.of(columns);
+    return then(input -> new Query.DropDuplicates(input, names, true));
+  }
+
   /** The rows of both, duplicates included. Columns are paired by position and widened. */
   public DataFrame union(DataFrame other) {
     return union(other, Query.Union.Matching.BY_POSITION);

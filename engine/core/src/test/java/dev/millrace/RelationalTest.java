@@ -69,7 +69,6 @@ class RelationalTest {
       VALUES 1, 'a'                                         | INCOMPATIBLE_TYPES_IN_INLINE_TABLE
       SELECT 1 UNION ALL SELECT 1, 2                        | NUM_COLUMNS_MISMATCH
       SELECT 1 UNION ALL SELECT true                        | INCOMPATIBLE_COLUMN_TYPE
-      SELECT 1 UNION SELECT 2                               | UNSUPPORTED_FEATURE
       """)
   void refusesMistakes(String query, String errorClass) {
     assertThatThrownBy(() -> session.sql(query)).hasMessageContaining(errorClass + "]");

@@ -85,6 +85,13 @@ public final class Analyzer {
     if (query instanceof Query.Drop edit) {
       return ColumnEdits.drop(relation(edit.input(), tables, nesting), edit);
     }
+    if (query instanceof Query.DropDuplicates drop) {
+      return DistinctClause.apply(relation(drop.input(), tables, nesting), drop);
+    }
+    if (query instanceof Query.DistinctOn distinct) {
+      return DistinctClause.apply(
+          sql, relation(distinct.select().input(), tables, nesting), distinct);
+    }
     if (query instanceof Query.Rename edit) {
       return ColumnEdits.rename(relation(edit.input(), tables, nesting), edit);
     }

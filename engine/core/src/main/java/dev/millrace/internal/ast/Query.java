@@ -49,6 +49,20 @@ public sealed interface Query {
   /** Leaves out the columns of these names; a name that no column has is ignored. */
   record Drop(Query input, List<String> names) implements Query {}
 
+  /**
+   * The first row for each value of the columns of these names; of all columns if there are none.
+   */
+  record DropDuplicates(Query input, List<String> columns, boolean withinWatermark)
+      implements Query {
+    public DropDuplicates(Query input) {
+      this(input, List.of(), false);
+    }
+  }
+
+  /** A select list over the first row of each key. Keys are written as those of GROUP BY are. */
+  record DistinctOn(Select select, List<Expression> keys, boolean withinWatermark)
+      implements Query {}
+
   /** Renames a column; a name that no column has is ignored. */
   record Rename(Query input, String from, String to) implements Query {}
 

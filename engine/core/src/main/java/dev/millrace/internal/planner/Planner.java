@@ -5,6 +5,7 @@ import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.Table;
 import dev.millrace.internal.io.TableSource;
+import dev.millrace.internal.logical.Deduplicate;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.logical.StreamJoin;
 import dev.millrace.internal.operator.SideOutput;
@@ -26,6 +27,7 @@ public final class Planner {
   private static final List<Rule<?>> RULES =
       List.of(
           new Rule<>(LogicalPlan.Aggregate.class, AggregatePlanner::plan),
+          new Rule<>(Deduplicate.class, DeduplicatePlanner::plan),
           new Rule<>(StreamJoin.class, StreamJoinPlanner::plan),
           new Rule<>(LogicalPlan.Watermark.class, Planner::watermark));
 

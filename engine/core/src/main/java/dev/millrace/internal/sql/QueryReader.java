@@ -8,6 +8,7 @@ import dev.millrace.internal.sql.grammar.SparkSqlLexer;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.AliasContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ColumnNamesContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.CommonTableContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.DistinctContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.GeneratorContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.JoinContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.JoinTypeContext;
@@ -60,21 +61,39 @@ final class QueryReader {
   }
 
   private Query union(QueryContext node) {
-    for (UnionContext union : node.union()) {
-      if (union.ALL() == null) {
-        throw text.error(
-            union,
-            "UNSUPPORTED_FEATURE",
-            "UNION without ALL is not supported. It would have to keep every row for ever. Write UNION ALL.");
-      }
-    }
     List<Query> inputs = new ArrayList<>();
     for (QueryBodyContext body : node.queryBody()) {
       inputs.add(body(body));
     }
+    // The last UNION without ALL drops the duplicates of everything before it.
+    List<UnionContext> unions = node.union();
+    for (int i = unions.size() - 1; i >= 0; i--) {
+      if (unions.get(i).ALL() == null) {
+        List<Query> covered = inputs.subList(0, i + 2);
+        Query distinct = new Query.DropDuplicates(unionAll(covered, node));
+        covered.clear();
+        inputs.add(0, distinct);
+        break;
+      }
+    }
+    return unionAll(inputs, node);
+  }
+
+  private Query unionAll(List<Query> inputs, QueryContext node) {
     return inputs.size() == 1
         ? inputs.get(0)
-        : new Query.Union(inputs, Query.Union.Matching.BY_POSITION, text.place(node.union(0)));
+        : new Query.Union(
+            List.copyOf(inputs), Query.Union.Matching.BY_POSITION, text.place(node.union(0)));
+  }
+
+  private Query distinct(Query.Select select, @Nullable DistinctContext node) {
+    if (node == null) {
+      return select;
+    }
+    boolean withinWatermark = node.WITHIN() != null;
+    return node.ON() == null
+        ? new Query.DropDuplicates(select, List.of(), withinWatermark)
+        : new Query.DistinctOn(select, expressions.all(node.expression()), withinWatermark);
   }
 
   private Query body(QueryBodyContext node) {
@@ -82,11 +101,11 @@ final class QueryReader {
       return aliased(values(values.values()), values.alias());
     }
     return node instanceof SelectContext select
-        ? select(select)
+        ? distinct(select(select), select.distinct())
         : query(((NestedQueryContext) node).query());
   }
 
-  private Query select(SelectContext node) {
+  private Query.Select select(SelectContext node) {
     Query input = node.relation() == null ? oneRow() : relation(node.relation());
     for (JoinContext join : node.join()) {
       input = join.joined().LATERAL() == null ? join(input, join) : lateralJoin(input, join);

@@ -49,7 +49,6 @@ final class SyntaxErrors {
           entry("GROUPING SETS", ONE_GROUPING),
           entry("WITH RECURSIVE", ""),
           entry("( SELECT", NO_SUBQUERY),
-          entry("SELECT DISTINCT", ""),
           entry("LATERAL (", "LATERAL takes a generator, such as explode."),
           entry("OVER", ""));
 

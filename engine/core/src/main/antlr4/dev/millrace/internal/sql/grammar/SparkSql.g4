@@ -41,7 +41,7 @@ commonTable : name columnNames? AS? '(' query ')' ;
 columnNames : '(' name (',' name)* ')' ;
 
 queryBody
-  : SELECT ALL? selectItem (',' selectItem)*
+  : SELECT (ALL | distinct)? selectItem (',' selectItem)*
     (FROM relation join* lateralView*)?
     (WHERE where=expression)?
     (GROUP BY (allKeys=ALL | keys+=expression (',' keys+=expression)*))?
@@ -50,6 +50,7 @@ queryBody
   | values alias?                                               # valuesQuery
   ;
 
+distinct   : DISTINCT (ON '(' expression (',' expression)* ')')? (WITHIN WATERMARK)? ;
 selectItem : expression (AS name | AS columnNames | plainWord)? ;
 
 relation
@@ -191,7 +192,7 @@ plainWord
   : IDENTIFIER | QUOTED_IDENTIFIER | TIME_UNIT | ANY | ARRAY | BOTH | CAST | COMMENT | DELAY | END
   | ESCAPE | EXTRACT | FILTER | INTERVAL | LEADING | LOCAL | MAP | OF | OFFSET | OVERLAY | PLACING
   | POSITION | SOME | STRUCT | SUBSTRING | TIME | TO | TRAILING | TRIM | TRY_CAST | UNKNOWN
-  | VALUES | VIEW | WITHOUT | ZONE
+  | VALUES | VIEW | WITHIN | WITHOUT | ZONE
   ;
 
 clauseWord
@@ -288,6 +289,7 @@ WHEN : 'WHEN' ;
 WHERE : 'WHERE' ;
 WINDOW : 'WINDOW' ;
 WITH : 'WITH' ;
+WITHIN : 'WITHIN' ;
 WITHOUT : 'WITHOUT' ;
 ZONE : 'ZONE' ;
 

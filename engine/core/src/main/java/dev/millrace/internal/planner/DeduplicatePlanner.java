@@ -1,0 +1,107 @@
+package dev.millrace.internal.planner;
+
+import static dev.millrace.internal.types.AtomicType.BIGINT;
+
+import dev.millrace.internal.dedup.Deduplication;
+import dev.millrace.internal.dedup.Deduplication.Memory;
+import dev.millrace.internal.expr.ColumnRef;
+import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.expr.Literal;
+import dev.millrace.internal.logical.Deduplicate;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.operator.OperatorFactory;
+import dev.millrace.internal.row.Canonicalizer;
+import dev.millrace.internal.types.StructType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Plans DISTINCT and {@code dropDuplicates}: shuffle by the key, and store nothing but that. */
+final class DeduplicatePlanner {
+  private DeduplicatePlanner() {}
+
+  static Edge plan(Planning planning, Deduplicate step) {
+    GroupingKey key = new GroupingKey(planning.sql(), step.keys(), step.schema());
+    Expr time =
+        step.eventTime()
+            .map(column -> EventTime.micros(planning.sql(), column))
+            .orElse(Literal.of(null, BIGINT));
+    List<Expr> sent = new ArrayList<>(List.of(key.struct(), time));
+    List<StructType.Field> fields =
+        new ArrayList<>(
+            List.of(
+                new StructType.Field("key", key.struct().type()),
+                new StructType.Field("time", BIGINT)));
+    List<Expr> keyFields = key.fields();
+    List<Expr> columns = new ArrayList<>();
+    for (int at = 0; at < step.schema().size(); at++) {
+      ColumnRef column = new ColumnRef(at, step.schema().type(at));
+      if (!planning.pruning().usedColumns(step).contains(at)) {
+        columns.add(Literal.of(null, column.type()));
+      } else if (step.keys().contains(column) && !Canonicalizer.isNeeded(column.type())) {
+        // The key holds this value as it came, so it crosses the shuffle once.
+        columns.add(keyFields.get(step.keys().indexOf(column)));
+      } else {
+        columns.add(new ColumnRef(sent.size(), column.type()));
+        sent.add(column);
+        fields.add(step.schema().fields().get(at));
+      }
+    }
+    StructType shuffled = new StructType(fields);
+    List<StageGraph.Node> feeders =
+        planning
+            .edge(step.input())
+            .requireAppending("DISTINCT or dropDuplicates")
+            .project(sent, shuffled)
+            .compile();
+    StageGraph.Node firsts =
+        planning
+            .graph()
+            .shuffle(
+                List.of(feeders),
+                operator(planning, step, key),
+                key.taskCount(planning.settings()));
+    return Edge.appending(firsts, shuffled).project(columns, step.schema());
+  }
+
+  private static OperatorFactory operator(Planning planning, Deduplicate step, GroupingKey key) {
+    Deduplication.Spec spec =
+        new Deduplication.Spec(memory(step), delay(step), planning.conf().stateTtl());
+    String span =
+        switch (spec.memory()) {
+          case UNBOUNDED -> "";
+          case UNTIL_TIME_IN_KEY -> " until the watermark";
+          case WITHIN_WATERMARK -> " within the watermark";
+        };
+    return planning
+        .states()
+        .stateful(
+            new StateNames.Stored(
+                "duplicates" + key.phrase(),
+                step.withinWatermark() ? "dedupeWithinWatermark" : "dedupe",
+                key.schema().sql() + span,
+                spec.memory() != Memory.UNBOUNDED || spec.ttl().isPresent()),
+            step.input(),
+            "Drop duplicates" + key.phrase() + span,
+            (context, output) -> new Deduplication(spec, context, output));
+  }
+
+  private static Memory memory(Deduplicate step) {
+    if (step.withinWatermark()) {
+      return Memory.WITHIN_WATERMARK;
+    }
+    return step.eventTime().filter(step.keys()::contains).isPresent()
+        ? Memory.UNTIL_TIME_IN_KEY
+        : Memory.UNBOUNDED;
+  }
+
+  /** The longest of the watermarks that lead here. */
+  private static Duration delay(Deduplicate step) {
+    return step.inputsFirst().stream()
+        .filter(LogicalPlan.Watermark.class::isInstance)
+        .map(plan -> ((LogicalPlan.Watermark) plan).delay())
+        .max(Comparator.naturalOrder())
+        .orElse(Duration.ZERO);
+  }
+}
