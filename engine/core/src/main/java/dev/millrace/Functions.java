@@ -459,6 +459,29 @@ public final class Functions {
     return Column.call("timestamp_micros", micros);
   }
 
+  /**
+   * Tumbling windows, as a struct of {@code start} and {@code end} that is named {@code window}.
+   */
+  public static Column window(Column time, String windowDuration) {
+    return window(time, windowDuration, windowDuration);
+  }
+
+  /** Sliding windows: a row counts in each that holds its time. */
+  public static Column window(Column time, String windowDuration, String slideDuration) {
+    return window(time, windowDuration, slideDuration, "0 seconds");
+  }
+
+  /** Windows whose starts are moved from 1970-01-01 00:00:00 UTC by {@code startTime}. */
+  public static Column window(
+      Column time, String windowDuration, String slideDuration, String startTime) {
+    return call_function("window", time, lit(windowDuration), lit(slideDuration), lit(startTime));
+  }
+
+  /** The event time of a window: its last microsecond. */
+  public static Column window_time(Column window) {
+    return call_function("window_time", window);
+  }
+
   public static Column from_utc_timestamp(Column time, String zone) {
     return Column.call("from_utc_timestamp", time, zone);
   }

@@ -33,7 +33,8 @@ final class ColumnEdits {
         .qualified(aliased.alias());
   }
 
-  static Relation withColumn(Expressions sql, Relation input, Query.WithColumn edit) {
+  static Relation withColumn(Expressions sql, Relation from, Query.WithColumn edit) {
+    Relation input = TimeWindows.assign(sql, from, List.of(edit.value()));
     Scope scope =
         new Scope.OfRow(
             input, "MISSING_GROUP_BY", "cannot be added to single rows. Use groupBy and agg.");
@@ -45,9 +46,9 @@ final class ColumnEdits {
         generator.isPresent()
             ? base.item(input.width())
             : new Item(new ExpressionResolver(sql, scope).resolve(edit.value()), edit.name());
-    List<Item> items = input.items();
+    List<Item> items = from.items();
     items.replaceAll(item -> item.name().equalsIgnoreCase(edit.name()) ? column : item);
-    if (input.plan().schema().indexOf(edit.name()) < 0) {
+    if (from.plan().schema().indexOf(edit.name()) < 0) {
       items.add(column);
     }
     return base.project(items);

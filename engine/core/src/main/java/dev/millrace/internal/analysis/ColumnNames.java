@@ -29,6 +29,7 @@ final class ColumnNames {
   private static final Map<String, String> SYNTAX =
       Map.ofEntries(
           Map.entry("not", "(NOT %s)"),
+          Map.entry("window", "window"),
           Map.entry("negative", "(- %s)"),
           Map.entry("positive", "(+ %s)"),
           Map.entry("~", "~%s"),
@@ -116,7 +117,7 @@ final class ColumnNames {
     }
     Label source = input.labels().get(column.get().column().index());
     String written = column.get().written();
-    return item instanceof Name
+    return item instanceof Name && !TimeWindows.isAssigned(source)
         ? new Label(written, source.qualifier(), source.origin())
         : Label.fresh(written);
   }

@@ -186,6 +186,9 @@ final class ExpressionResolver {
 
   private Expr call(Call call) {
     String function = call.function();
+    if (TimeWindows.isWindow(call)) {
+      return TimeWindows.column(scope.input());
+    }
     if (Generators.isGenerator(function)) {
       throw GeneratorCalls.misplaced(call, depth > 1);
     }

@@ -8,13 +8,17 @@ import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.generator.Generator;
 import dev.millrace.internal.logical.LogicalPlan;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A select list with its GROUP BY and HAVING, and a DataFrame's {@code groupBy().agg()}. */
 final class SelectClause {
   private SelectClause() {}
 
-  static Relation apply(Expressions sql, Relation input, Query.Select select) {
+  static Relation apply(Expressions sql, Relation from, Query.Select select) {
+    Relation input =
+        TimeWindows.assign(
+            sql, from, Stream.concat(select.items().stream(), select.groupBy().stream()).toList());
     SelectList list = new SelectList(sql, input);
     list.addAll(select.items());
     Expression having = select.having();
@@ -28,7 +32,8 @@ final class SelectClause {
     return finish(list, grouping.relation(), grouping::lift, condition);
   }
 
-  static Relation apply(Expressions sql, Relation input, Query.GroupBy groupBy) {
+  static Relation apply(Expressions sql, Relation from, Query.GroupBy groupBy) {
+    Relation input = TimeWindows.assign(sql, from, groupBy.keys());
     SelectList list = new SelectList(sql, input);
     list.addAll(groupBy.keys());
     List<Item> keys = new GroupByClause(sql, list).checked(list.items());

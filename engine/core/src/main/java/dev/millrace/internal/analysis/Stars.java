@@ -22,7 +22,8 @@ final class Stars {
   static List<Item> expand(Expressions sql, Relation input, Expression.Star star) {
     try {
       List<Item> items = input.items();
-      items.removeIf(item -> !item.label().isIn(star.target()));
+      items.removeIf(
+          item -> !item.label().isIn(star.target()) || TimeWindows.isAssigned(item.label()));
       items.replaceAll(item -> item.hidden(false));
       if (items.isEmpty() && !star.target().isEmpty()) {
         items = fields(struct(sql, input, star));

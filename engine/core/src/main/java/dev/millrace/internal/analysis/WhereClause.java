@@ -6,12 +6,14 @@ import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.logical.Join;
 import dev.millrace.internal.types.AtomicType;
+import java.util.List;
 
 /** WHERE, and a DataFrame's {@code filter}. */
 final class WhereClause {
   private WhereClause() {}
 
-  static Relation apply(Expressions sql, Relation input, Expression condition) {
+  static Relation apply(Expressions sql, Relation from, Expression condition) {
+    Relation input = TimeWindows.assign(sql, from, List.of(condition));
     Scope scope =
         new Scope.OfRow(
             input,
@@ -25,6 +27,6 @@ final class WhereClause {
                   .formatted(test.type().sql()))
           .at(condition.place());
     }
-    return input.then(Join.filter(input.plan(), test));
+    return TimeWindows.unassigned(input.then(Join.filter(input.plan(), test)));
   }
 }

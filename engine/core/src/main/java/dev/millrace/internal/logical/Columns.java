@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.types.StructType;
+import dev.millrace.internal.window.WindowFunctions;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +32,17 @@ public final class Columns {
           });
     }
     return columns;
+  }
+
+  /** The positions of the values that are one of the event-time columns, or its window_time. */
+  public static Set<Integer> eventTimesAmong(List<Expr> values, Set<Integer> times) {
+    return IntStream.range(0, values.size())
+        .filter(
+            i ->
+                WindowFunctions.withoutWindowTime(values.get(i)) instanceof ColumnRef column
+                    && times.contains(column.index()))
+        .boxed()
+        .collect(toSet());
   }
 
   public static Set<Integer> union(Set<Integer> some, Set<Integer> others) {

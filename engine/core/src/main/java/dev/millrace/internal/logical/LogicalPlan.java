@@ -3,7 +3,6 @@ package dev.millrace.internal.logical;
 import static java.util.stream.Collectors.toSet;
 
 import dev.millrace.internal.expr.AggregateCall;
-import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.generator.Generator;
@@ -141,13 +140,7 @@ public interface LogicalPlan {
 
     @Override
     public Set<Integer> eventTimes(List<Set<Integer>> ofInputs) {
-      return IntStream.range(0, schema.size())
-          .filter(
-              i ->
-                  expressions.get(i) instanceof ColumnRef column
-                      && ofInputs.get(0).contains(column.index()))
-          .boxed()
-          .collect(toSet());
+      return Columns.eventTimesAmong(expressions, ofInputs.get(0));
     }
   }
 
@@ -253,6 +246,11 @@ public interface LogicalPlan {
     @Override
     public boolean keepsState() {
       return true;
+    }
+
+    @Override
+    public Set<Integer> eventTimes(List<Set<Integer>> ofInputs) {
+      return Columns.eventTimesAmong(keys, ofInputs.get(0));
     }
 
     /** Unread aggregates stay: a later edit of the select list must find their state whole. */

@@ -5,6 +5,7 @@ import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.Table;
 import dev.millrace.internal.io.TableSource;
+import dev.millrace.internal.logical.AssignWindows;
 import dev.millrace.internal.logical.Deduplicate;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.logical.StreamJoin;
@@ -26,7 +27,8 @@ public final class Planner {
   /** How the steps that have a planner of their own are planned. */
   private static final List<Rule<?>> RULES =
       List.of(
-          new Rule<>(LogicalPlan.Aggregate.class, AggregatePlanner::plan),
+          new Rule<>(LogicalPlan.Aggregate.class, WindowPlanner::aggregate),
+          new Rule<>(AssignWindows.class, WindowPlanner::assign),
           new Rule<>(Deduplicate.class, DeduplicatePlanner::plan),
           new Rule<>(StreamJoin.class, StreamJoinPlanner::plan),
           new Rule<>(LogicalPlan.Watermark.class, Planner::watermark));

@@ -1,0 +1,99 @@
+package dev.millrace.internal.window;
+
+import dev.millrace.internal.aggregate.Cells;
+import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.row.Row;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cells of a key's panes, and above them summaries of aligned runs of 4, 16, 64... panes. A
+ * window is put together from a number of cells that is logarithmic in its panes.
+ */
+final class PaneTree {
+  private static final int BITS_PER_LEVEL = 2;
+
+  private final Cells cells;
+  private final int topLevel;
+  private final BytesBuilder name = new BytesBuilder();
+  private final BytesBuilder copied = new BytesBuilder();
+  private final Row copy = new Row();
+  private final Bytes key = new Bytes();
+  private int keyGroup;
+
+  PaneTree(Cells cells, long panesPerWindow) {
+    this.cells = cells;
+    int level = 0;
+    // A summary of half a window or more is read too seldom to repay its upkeep.
+    while (2 * span(level + 1) < panesPerWindow) {
+      level++;
+    }
+    this.topLevel = level;
+  }
+
+  /** Sets the key that the other methods work on; its bytes must stay as they are meanwhile. */
+  void select(int newKeyGroup, Bytes newKey) {
+    keyGroup = newKeyGroup;
+    key.wrap(newKey);
+  }
+
+  /** Tells whether the pane is new. */
+  boolean add(long pane, Row row) {
+    return cells.add(keyGroup, cell(0, pane), row);
+  }
+
+  /** Adds a pane to those of its summaries that begin at {@code firstNeeded} or later. */
+  void summarize(long pane, long firstNeeded) {
+    if (topLevel > 0) {
+      Row rows = result(pane, pane + 1);
+      if (rows != null) {
+        summarize(pane, firstNeeded, copy.wrap(copied.clear().append(rows.bytes()).view()));
+      }
+    }
+  }
+
+  /** The same for one more row of a pane whose turn to be summarized has passed. */
+  void summarize(long pane, long firstNeeded, Row row) {
+    for (int level = 1; level <= topLevel && runStart(level, pane) >= firstNeeded; level++) {
+      cells.add(keyGroup, cell(level, runStart(level, pane)), row);
+    }
+  }
+
+  /** The result of summarized panes, without the pane {@code end}; null if they have no row. */
+  @Nullable Row result(long first, long end) {
+    cells.startGathering();
+    long pane = first;
+    while (pane < end) {
+      int level = highestLevelFrom(pane);
+      while (pane + span(level) > end) {
+        level--;
+      }
+      cells.gather(keyGroup, cell(level, pane));
+      pane += span(level);
+    }
+    return cells.gathered();
+  }
+
+  /** Removes the pane, and the summaries that begin with it. */
+  void remove(long pane) {
+    for (int level = highestLevelFrom(pane); level >= 0; level--) {
+      cells.remove(keyGroup, cell(level, pane));
+    }
+  }
+
+  private int highestLevelFrom(long pane) {
+    return Math.min(topLevel, Long.numberOfTrailingZeros(pane) / BITS_PER_LEVEL);
+  }
+
+  private Bytes cell(int level, long firstPane) {
+    return name.clear().append(key).putLong(firstPane).append((byte) level).view();
+  }
+
+  private static long span(int level) {
+    return 1L << (level * BITS_PER_LEVEL);
+  }
+
+  private static long runStart(int level, long pane) {
+    return pane & -span(level);
+  }
+}

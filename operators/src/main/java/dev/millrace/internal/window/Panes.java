@@ -1,0 +1,37 @@
+package dev.millrace.internal.window;
+
+/**
+ * Cuts time at the start and the end of every window, so that a window is a run of whole panes. A
+ * slide is one pane, or two if windows end between two starts.
+ */
+final class Panes {
+  private final WindowGrid grid;
+  private final long cutMicros;
+  private final int perSlide;
+  private final long perWindow;
+
+  Panes(WindowGrid grid) {
+    this.grid = grid;
+    cutMicros = grid.size() % grid.slide();
+    perSlide = cutMicros == 0 ? 1 : 2;
+    perWindow = grid.size() / grid.slide() * perSlide + perSlide - 1;
+  }
+
+  long perWindow() {
+    return perWindow;
+  }
+
+  /** The pane of a time, given the last window that holds it. */
+  long of(long micros, long lastWindow) {
+    return first(lastWindow) + (micros - grid.start(lastWindow) < cutMicros ? 0 : perSlide - 1);
+  }
+
+  long first(long window) {
+    return window * perSlide;
+  }
+
+  /** The pane after the window's last. */
+  long end(long window) {
+    return first(window) + perWindow;
+  }
+}
