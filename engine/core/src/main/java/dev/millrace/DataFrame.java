@@ -233,6 +233,10 @@ public final class DataFrame {
     return schema();
   }
 
+  Session session() {
+    return session;
+  }
+
   Recipe recipe() {
     return recipe;
   }

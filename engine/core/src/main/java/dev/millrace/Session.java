@@ -104,6 +104,10 @@ public final class Session {
     return scopes.computeIfAbsent(flow.settings().zone(), Scope::new);
   }
 
+  boolean isSet(String key) {
+    return conf.containsKey(key);
+  }
+
   List<StreamingQueryListener> listeners() {
     return listeners;
   }

@@ -147,11 +147,11 @@ public final class JavaValues {
     }
   }
 
-  private static Instant instant(long micros) {
+  public static Instant instant(long micros) {
     return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
   }
 
-  private static long micros(Instant instant) {
+  public static long micros(Instant instant) {
     return TimeUnit.MICROSECONDS.convert(Duration.between(Instant.EPOCH, instant));
   }
 }

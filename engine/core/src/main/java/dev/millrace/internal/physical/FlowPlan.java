@@ -19,6 +19,10 @@ public record FlowPlan(
     this(name, stages, settings, Map.of());
   }
 
+  public FlowPlan withStages(List<Stage> replaced) {
+    return new FlowPlan(name, replaced, settings, sideOutputs);
+  }
+
   /** Every task of every stage has a thread. */
   public int slots() {
     return stages.stream().mapToInt(Stage::taskCount).sum();

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the one row without columns that a SELECT with no FROM reads. */
-final class OneRowSource implements Source {
+public final class OneRowSource implements Source {
   private static final String NAME = "one row";
   private static final String UNREAD = "0";
   private static final String READ = "1";

@@ -12,6 +12,7 @@ import dev.millrace.internal.logical.StreamJoin;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.DeadLetter;
 import dev.millrace.internal.physical.FlowPlan;
+import dev.millrace.internal.physical.LateRow;
 import dev.millrace.internal.physical.Step;
 import dev.millrace.internal.types.StructType;
 import java.util.EnumMap;
@@ -56,7 +57,11 @@ public final class Planner {
   }
 
   public static FlowPlan plan(FlowDefinition flow) {
-    return new Planner(flow, Source::taskCount).planFlow(flow);
+    return plan(flow, Source::taskCount);
+  }
+
+  public static FlowPlan plan(FlowDefinition flow, ToIntFunction<Source> taskCounts) {
+    return new Planner(flow, taskCounts).planFlow(flow);
   }
 
   private FlowPlan planFlow(FlowDefinition flow) {
@@ -85,6 +90,7 @@ public final class Planner {
               StructType schema =
                   switch (kind) {
                     case DEAD_LETTERS -> DeadLetter.SCHEMA;
+                    case LATE_ROWS -> LateRow.SCHEMA;
                   };
               SinkInput input =
                   new SinkInput(flow.name(), schema, List.of(), planning.settings().zone(), true);

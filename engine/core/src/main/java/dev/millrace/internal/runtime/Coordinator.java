@@ -120,6 +120,14 @@ public final class Coordinator implements Supervisor {
     return work + reportProgressIfDue(now);
   }
 
+  void checkpointNow() {
+    checkpointDueNanos = nanos();
+  }
+
+  void reportNow() {
+    progressDueNanos = nanos();
+  }
+
   /** How long the driver may wait, unless it is woken. */
   public long nanosUntilDue() {
     long due = progressDeadlineNanos == NEVER ? progressDueNanos : progressDeadlineNanos;

@@ -38,8 +38,8 @@ class CheckpointSimulationTest {
             .through(TestOperators.count("first"), TestOperators.count("second"))
             .checkpointEvery(Duration.ofSeconds(1));
     for (int run = 0; run < 5; run++) {
-      try (FlowDriver flow =
-          new FlowDriver(
+      try (Simulation flow =
+          new Simulation(
               plan.tasks(1 + random.nextInt(4), 1 + random.nextInt(3)).build(),
               random.nextLong())) {
         for (int burst = 0; burst < 30; burst++) {
@@ -57,7 +57,7 @@ class CheckpointSimulationTest {
         .as("positions to restore")
         .doesNotContain("0")
         .hasSize(3);
-    try (FlowDriver flow = new FlowDriver(plan.bounded().build(), seed)) {
+    try (Simulation flow = new Simulation(plan.bounded().build(), seed)) {
       flow.settle();
       assertThat(flow.isFinished()).isTrue();
     }
@@ -66,7 +66,7 @@ class CheckpointSimulationTest {
 
   @Test
   void checkpointsOnTheIntervalAndAtAStop() {
-    try (FlowDriver flow = new FlowDriver(counting().build(), 1)) {
+    try (Simulation flow = new Simulation(counting().build(), 1)) {
       topic.send(0, "a");
       flow.pass(Duration.ofMinutes(4));
       assertThat(topic.committed()).containsEntry("0", "0");
@@ -81,7 +81,7 @@ class CheckpointSimulationTest {
       flow.stop();
     }
     topic.send(1, "a");
-    try (FlowDriver flow = new FlowDriver(counting().build(), 1)) {
+    try (Simulation flow = new Simulation(counting().build(), 1)) {
       flow.settle();
     }
     assertThat(results.lines()).containsExactly("a=1", "a=2", "a=3");
@@ -90,11 +90,11 @@ class CheckpointSimulationTest {
   @Test
   void latestMeansTheSameAfterACrash() {
     topic.startingAtLatest().send(0, "before");
-    try (FlowDriver flow = new FlowDriver(counting().build(), 1)) {
+    try (Simulation flow = new Simulation(counting().build(), 1)) {
       flow.settle();
     }
     topic.send(0, "while down");
-    try (FlowDriver flow = new FlowDriver(counting().build(), 1)) {
+    try (Simulation flow = new Simulation(counting().build(), 1)) {
       flow.settle();
     }
     assertThat(results.lines()).containsExactly("while down=1");
@@ -102,7 +102,7 @@ class CheckpointSimulationTest {
 
   @Test
   void noCheckpointPassesARowThatTheSinkHasNotAcknowledged() {
-    try (FlowDriver flow = new FlowDriver(counting().build(), 1)) {
+    try (Simulation flow = new Simulation(counting().build(), 1)) {
       flow.settle();
       CompletableFuture<Void> acknowledgement = new CompletableFuture<>();
       results.acknowledgeWith(acknowledgement);
@@ -119,7 +119,7 @@ class CheckpointSimulationTest {
 
   @Test
   void aStopGivesUpOnASinkThatNeverAcknowledges() {
-    try (FlowDriver flow = new FlowDriver(counting().build(), 1)) {
+    try (Simulation flow = new Simulation(counting().build(), 1)) {
       flow.settle();
       results.acknowledgeWith(new CompletableFuture<>());
       flow.requests().stop();
@@ -130,7 +130,7 @@ class CheckpointSimulationTest {
 
   @Test
   void aFullRingHoldsTheSourceBackAndLosesNothing() {
-    try (FlowDriver flow = new FlowDriver(counting().tasks(1, 1).build(), 1)) {
+    try (Simulation flow = new Simulation(counting().tasks(1, 1).build(), 1)) {
       flow.settle();
       flow.pause(task -> task == 1);
       IntStream.range(0, 5_000).forEach(i -> topic.send(0, "a"));
@@ -151,12 +151,12 @@ class CheckpointSimulationTest {
   @Test
   void aTimerSurvivesARestartAndFiresWithoutInput() {
     FlowPlan plan = counting().through(TestOperators.remind(Duration.ofSeconds(2))).build();
-    try (FlowDriver flow = new FlowDriver(plan, 1)) {
+    try (Simulation flow = new Simulation(plan, 1)) {
       topic.send(0, "a");
       flow.settle();
       flow.stop();
     }
-    try (FlowDriver flow = new FlowDriver(plan, 1)) {
+    try (Simulation flow = new Simulation(plan, 1)) {
       flow.pass(Duration.ofMillis(1_999));
       assertThat(results.lines()).containsExactly("a=0");
       flow.pass(Duration.ofMillis(1));

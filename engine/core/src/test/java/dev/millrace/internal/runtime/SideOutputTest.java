@@ -62,7 +62,7 @@ class SideOutputTest {
             List.of(new Stage.Reading("events", topic, Set.of(), 1, List.of(fail))),
             new TestPlan(topic, results).bounded().build().settings(),
             Map.of(SideOutput.DEAD_LETTERS, letters.step()));
-    try (FlowDriver flow = new FlowDriver(plan, 1)) {
+    try (Simulation flow = new Simulation(plan, 1)) {
       flow.settle();
     }
   }

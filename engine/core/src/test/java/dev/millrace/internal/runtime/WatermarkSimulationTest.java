@@ -35,7 +35,7 @@ class WatermarkSimulationTest {
     return Instant.parse("2026-01-01T" + time + "Z").toEpochMilli() * 1_000;
   }
 
-  private static long lateRows(FlowDriver flow) {
+  private static long lateRows(Simulation flow) {
     flow.report();
     return flow.reports().stream()
         .flatMap(report -> report.stateOperators().stream())
@@ -48,7 +48,7 @@ class WatermarkSimulationTest {
   void aPartitionThatNeverHadARecordHoldsWindowsOnlyUntilItIsIdle(int readers) {
     Topic topic = new Topic(3);
     Stream.of("10:00:05", "10:00:20", "10:02:00").forEach(time -> topic.send(0, "a", at(time)));
-    try (FlowDriver flow = new FlowDriver(windows(topic).tasks(readers, 2).build(), 1)) {
+    try (Simulation flow = new Simulation(windows(topic).tasks(readers, 2).build(), 1)) {
       flow.pass(Duration.ofSeconds(4));
       assertThat(results.lines()).isEmpty();
 
@@ -67,13 +67,13 @@ class WatermarkSimulationTest {
     FlowPlan plan = windows(topic).storedIn(directory).build();
     topic.send(0, "a", at("10:00:01"));
     topic.send(0, "odd", Instant.parse(future).toEpochMilli() * 1_000, at("10:00:01"), new byte[0]);
-    try (FlowDriver flow = new FlowDriver(plan, 1)) {
+    try (Simulation flow = new Simulation(plan, 1)) {
       assertThat(flow.report().sources().get(0).metrics())
           .containsEntry("numFutureRecords", "1")
           .containsEntry("lastFutureRecord", "topic events, partition 0, offset 1");
       flow.stop();
     }
-    try (FlowDriver flow = new FlowDriver(plan, 1)) {
+    try (Simulation flow = new Simulation(plan, 1)) {
       IntStream.range(0, 10).forEach(i -> topic.send(0, "a", at("10:00:02") + i * 1_000_000L));
       topic.send(0, "a", at("10:01:10"));
       flow.settle();
@@ -88,7 +88,7 @@ class WatermarkSimulationTest {
     LongStream.range(0, 7_200).forEach(i -> topic.send(0, "a", at("09:00:00") + i * 500_000));
     LongStream.range(0, 60)
         .forEach(i -> topic.send(1, "a", at("09:00:00") + i * TestOperators.MINUTE_MICROS));
-    try (FlowDriver flow = new FlowDriver(windows(topic).tasks(readers, 1).bounded().build(), 1)) {
+    try (Simulation flow = new Simulation(windows(topic).tasks(readers, 1).bounded().build(), 1)) {
       flow.stepAtRandom(100);
       flow.pause(task -> task == readers);
       flow.pass(Duration.ofMinutes(1));
@@ -104,7 +104,7 @@ class WatermarkSimulationTest {
   @ValueSource(ints = {1, 2})
   void theFirstPartitionToEndASilenceDoesNotMakeTheOthersLate(int readers) {
     Topic topic = new Topic(2);
-    try (FlowDriver flow = new FlowDriver(windows(topic).tasks(readers, 2).build(), 1)) {
+    try (Simulation flow = new Simulation(windows(topic).tasks(readers, 2).build(), 1)) {
       flow.pass(Duration.ofMinutes(1));
       topic.send(0, "a", at("10:05:00"));
       flow.pass(Duration.ofSeconds(1));
@@ -120,13 +120,13 @@ class WatermarkSimulationTest {
     Topic topic = new Topic(1);
     topic.send(0, "a", at("10:00:05"));
     topic.send(0, "a", at("10:02:00"));
-    try (FlowDriver flow = new FlowDriver(windows(topic).storedIn(directory).build(), 1)) {
+    try (Simulation flow = new Simulation(windows(topic).storedIn(directory).build(), 1)) {
       flow.settle();
       flow.stop();
     }
     topic.send(0, "a", at("10:00:06"));
-    try (FlowDriver flow =
-        new FlowDriver(windows(topic).storedIn(directory).tasks(1, 3).build(), 1)) {
+    try (Simulation flow =
+        new Simulation(windows(topic).storedIn(directory).tasks(1, 3).build(), 1)) {
       assertThat(lateRows(flow)).isEqualTo(1);
     }
     assertThat(results.lines()).containsExactly("a@10:00=1");
@@ -137,8 +137,8 @@ class WatermarkSimulationTest {
     Topic topic = new Topic(2);
     for (String time : List.of("10:00:05", "10:07:00")) {
       topic.send(0, "a", at(time));
-      try (FlowDriver flow =
-          new FlowDriver(windows(topic).storedIn(directory).bounded().build(), 1)) {
+      try (Simulation flow =
+          new Simulation(windows(topic).storedIn(directory).bounded().build(), 1)) {
         flow.settle();
         assertThat(flow.isFinished()).isTrue();
       }
@@ -160,7 +160,7 @@ class WatermarkSimulationTest {
             "fused",
             List.of(new Stage.Reading("events", topic, Set.of(), 1, List.of(assign))),
             windows(topic).bounded().build().settings());
-    try (FlowDriver flow = new FlowDriver(fused, 1)) {
+    try (Simulation flow = new Simulation(fused, 1)) {
       assertThat(lateRows(flow)).isEqualTo(1);
     }
     assertThat(results.lines())

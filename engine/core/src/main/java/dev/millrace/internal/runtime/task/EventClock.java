@@ -103,6 +103,10 @@ final class EventClock {
     }
   }
 
+  void raiseWatermark(long watermarkMicros) {
+    columns.forEach(column -> column.raiseTo(watermarkMicros));
+  }
+
   /** Takes whether the task did nothing but wait for its source since the previous poll. */
   void beforePoll(boolean listened) {
     long elapsedNanos = context.nanos - lastPollNanos;

@@ -158,6 +158,13 @@ final class OperatorNode implements Node, OperatorContext {
   }
 
   @Override
+  public void dropLate(long eventTimeMicros) {
+    OperatorContext.super.dropLate(eventTimeMicros);
+    sides.lateRow(
+        Objects.requireNonNull(spec).operatorName(), eventTimeMicros, storedWatermarkMicros);
+  }
+
+  @Override
   public long nowMicros() {
     return context.nowMicros;
   }

@@ -5,6 +5,7 @@ import dev.millrace.internal.io.TransientFault;
 import dev.millrace.internal.operator.Output;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.DeadLetter;
+import dev.millrace.internal.physical.LateRow;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
 import java.util.EnumMap;
@@ -68,6 +69,24 @@ final class SideOutputs {
           split == Origin.NO_SPLIT ? null : currentRecord.get());
     }
     return true;
+  }
+
+  /** For the row that the task is working on. */
+  void lateRow(String operator, long eventMicros, long watermarkMicros) {
+    SideWriter writer = byKind.get(SideOutput.LATE_ROWS);
+    if (writer != null) {
+      int split = context.origin.split();
+      writer.emit(
+          new LateRow(
+                  context.surroundings.flowName(),
+                  context.surroundings.splits().place(split, context.origin.offset()),
+                  operator,
+                  eventMicros,
+                  watermarkMicros,
+                  context.nowMicros,
+                  split == Origin.NO_SPLIT ? null : currentRecord.get())
+              .toRow());
+    }
   }
 
   /** For a row that the sink refused. Any thread may call it. */

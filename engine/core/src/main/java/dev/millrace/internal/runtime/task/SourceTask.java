@@ -9,7 +9,6 @@ import dev.millrace.internal.io.Split;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.operator.Metric;
 import dev.millrace.internal.operator.Operator;
-import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.Stage;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
@@ -40,7 +39,7 @@ public final class SourceTask extends Task {
 
   private final Row heldRow = new Row();
 
-  /** If the flow has dead letters, each held row follows its {@link RawRecord}. */
+  /** If the flow has side outputs, each held row follows its {@link RawRecord}. */
   private final boolean holdsRecords;
 
   private final Row heldRecord = new Row();
@@ -66,7 +65,7 @@ public final class SourceTask extends Task {
     this.usedColumns = plan.usedColumns();
     this.eventClock = new EventClock(context, sourceKey);
     this.sides = new SideOutputs(context, wiring, this::currentRecord);
-    this.holdsRecords = sides.find(SideOutput.DEAD_LETTERS) != null;
+    this.holdsRecords = !wiring.sideRuns().isEmpty();
     this.chain = new Chain(context, wiring, sides, eventClock);
     this.head = chain.build(plan.steps());
     this.reader = run.openReader(wiring.taskIndex(), new Intake());
@@ -76,6 +75,12 @@ public final class SourceTask extends Task {
   public void release() {
     released = true;
     wake();
+  }
+
+  /** Raises every split's watermark. Only for the thread that steps the task, between steps. */
+  public void raiseWatermark(long watermarkMicros) {
+    eventClock.raiseWatermark(watermarkMicros);
+    chain.noteWatermarkChanges();
   }
 
   public void requestBarrier(Barrier barrier) {

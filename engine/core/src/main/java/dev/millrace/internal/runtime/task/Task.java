@@ -104,6 +104,13 @@ public abstract sealed class Task permits SourceTask, ShuffledTask {
     wake();
   }
 
+  /** The entries in its operators' state. Only for the thread that steps the task. */
+  public final long stateRows() {
+    return chain().report(reportAnswered, null).states().stream()
+        .mapToLong(TaskReport.State::rowsTotal)
+        .sum();
+  }
+
   public final void wake() {
     wiring.waker().wake();
   }

@@ -55,6 +55,19 @@ public final class SplitWatermarks {
     raise(index, split);
   }
 
+  /** Acts as if each split had given the event time that makes this watermark. */
+  public void raiseTo(long watermarkMicros) {
+    idleWithoutSplits = splits.isEmpty();
+    for (int index = 0; index < splits.size(); index++) {
+      Progress split = splits.get(index);
+      split.maxEventMicros =
+          Math.max(
+              split.maxEventMicros,
+              Math.min(watermarkMicros, Operator.END_OF_TIME - 1 - delayMicros) + delayMicros);
+      raise(index, split);
+    }
+  }
+
   private void raise(int index, Progress split) {
     merger.raise(index, Math.max(split.maxEventMicros, Long.MIN_VALUE + delayMicros) - delayMicros);
   }
