@@ -7,6 +7,11 @@
   <module name="FileLength">
     <property name="max" value="700"/>
   </module>
+  <!-- Spark users expect every function in one class. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="FileLength"/>
+    <property name="files" value="millrace/Functions\.java"/>
+  </module>
   <module name="SuppressWarningsFilter"/>
   <module name="TreeWalker">
     <module name="SuppressWarningsHolder"/>

@@ -650,6 +650,273 @@ public final class Functions {
     return avg(col(column));
   }
 
+  public static Column mean(Column value) {
+    return Column.call("avg", value);
+  }
+
+  public static Column mean(String column) {
+    return mean(col(column));
+  }
+
+  /** The distinct combinations in which no value is NULL. */
+  public static Column count_distinct(Column value, Column... more) {
+    return distinct(
+        "count", Stream.concat(Stream.of(value), Stream.of(more)).toArray(Column[]::new));
+  }
+
+  public static Column countDistinct(Column value, Column... more) {
+    return count_distinct(value, more);
+  }
+
+  public static Column countDistinct(String column, String... more) {
+    return distinct("count", Column.named(column, more));
+  }
+
+  public static Column sum_distinct(Column value) {
+    return distinct("sum", value);
+  }
+
+  private static Column distinct(String function, Column... values) {
+    return new Column(
+        new Expression.Call(
+            function, Stream.of(values).map(Column::operand).toList(), true, null, null));
+  }
+
+  public static Column approx_count_distinct(Column value) {
+    return Column.call("approx_count_distinct", value);
+  }
+
+  public static Column approx_count_distinct(String column) {
+    return approx_count_distinct(col(column));
+  }
+
+  /** Takes the relative standard deviation that is allowed; the default is 0.05. */
+  public static Column approx_count_distinct(Column value, double rsd) {
+    return Column.call("approx_count_distinct", value, rsd);
+  }
+
+  public static Column approx_count_distinct(String column, double rsd) {
+    return approx_count_distinct(col(column), rsd);
+  }
+
+  public static Column stddev(Column value) {
+    return Column.call("stddev", value);
+  }
+
+  public static Column stddev(String column) {
+    return stddev(col(column));
+  }
+
+  public static Column stddev_samp(Column value) {
+    return Column.call("stddev_samp", value);
+  }
+
+  public static Column stddev_samp(String column) {
+    return stddev_samp(col(column));
+  }
+
+  public static Column stddev_pop(Column value) {
+    return Column.call("stddev_pop", value);
+  }
+
+  public static Column stddev_pop(String column) {
+    return stddev_pop(col(column));
+  }
+
+  public static Column variance(Column value) {
+    return Column.call("variance", value);
+  }
+
+  public static Column variance(String column) {
+    return variance(col(column));
+  }
+
+  public static Column var_samp(Column value) {
+    return Column.call("var_samp", value);
+  }
+
+  public static Column var_samp(String column) {
+    return var_samp(col(column));
+  }
+
+  public static Column var_pop(Column value) {
+    return Column.call("var_pop", value);
+  }
+
+  public static Column var_pop(String column) {
+    return var_pop(col(column));
+  }
+
+  public static Column collect_list(Column value) {
+    return Column.call("collect_list", value);
+  }
+
+  public static Column collect_list(String column) {
+    return collect_list(col(column));
+  }
+
+  public static Column collect_set(Column value) {
+    return Column.call("collect_set", value);
+  }
+
+  public static Column collect_set(String column) {
+    return collect_set(col(column));
+  }
+
+  public static Column std(Column value) {
+    return Column.call("std", value);
+  }
+
+  public static Column array_agg(Column value) {
+    return Column.call("array_agg", value);
+  }
+
+  public static Column count_if(Column value) {
+    return Column.call("count_if", value);
+  }
+
+  public static Column bool_and(Column value) {
+    return Column.call("bool_and", value);
+  }
+
+  public static Column every(Column value) {
+    return Column.call("every", value);
+  }
+
+  public static Column bool_or(Column value) {
+    return Column.call("bool_or", value);
+  }
+
+  public static Column any(Column value) {
+    return Column.call("any", value);
+  }
+
+  public static Column some(Column value) {
+    return Column.call("some", value);
+  }
+
+  public static Column bit_and(Column value) {
+    return Column.call("bit_and", value);
+  }
+
+  public static Column bit_or(Column value) {
+    return Column.call("bit_or", value);
+  }
+
+  public static Column bit_xor(Column value) {
+    return Column.call("bit_xor", value);
+  }
+
+  /** In the order in which rows arrive. */
+  public static Column first(Column value) {
+    return Column.call("first", value);
+  }
+
+  public static Column first(String column) {
+    return first(col(column));
+  }
+
+  public static Column first(Column value, boolean ignoreNulls) {
+    return Column.call("first", value, ignoreNulls);
+  }
+
+  public static Column first(String column, boolean ignoreNulls) {
+    return first(col(column), ignoreNulls);
+  }
+
+  /** In the order in which rows arrive. */
+  public static Column last(Column value) {
+    return Column.call("last", value);
+  }
+
+  public static Column last(String column) {
+    return last(col(column));
+  }
+
+  public static Column last(Column value, boolean ignoreNulls) {
+    return Column.call("last", value, ignoreNulls);
+  }
+
+  public static Column last(String column, boolean ignoreNulls) {
+    return last(col(column), ignoreNulls);
+  }
+
+  public static Column first_value(Column value) {
+    return Column.call("first_value", value);
+  }
+
+  public static Column first_value(Column value, Column ignoreNulls) {
+    return Column.call("first_value", value, ignoreNulls);
+  }
+
+  public static Column last_value(Column value) {
+    return Column.call("last_value", value);
+  }
+
+  public static Column last_value(Column value, Column ignoreNulls) {
+    return Column.call("last_value", value, ignoreNulls);
+  }
+
+  public static Column any_value(Column value) {
+    return Column.call("any_value", value);
+  }
+
+  public static Column any_value(Column value, Column ignoreNulls) {
+    return Column.call("any_value", value, ignoreNulls);
+  }
+
+  public static Column min_by(Column value, Column rank) {
+    return Column.call("min_by", value, rank);
+  }
+
+  /** An array of the values of the least ranks, the least first. */
+  public static Column min_by(Column value, Column rank, int count) {
+    return Column.call("min_by", value, rank, count);
+  }
+
+  public static Column max_by(Column value, Column rank) {
+    return Column.call("max_by", value, rank);
+  }
+
+  /** An array of the values of the greatest ranks, the greatest first. */
+  public static Column max_by(Column value, Column rank, int count) {
+    return Column.call("max_by", value, rank, count);
+  }
+
+  public static Column corr(Column left, Column right) {
+    return Column.call("corr", left, right);
+  }
+
+  public static Column corr(String left, String right) {
+    return corr(col(left), col(right));
+  }
+
+  public static Column covar_samp(Column left, Column right) {
+    return Column.call("covar_samp", left, right);
+  }
+
+  public static Column covar_samp(String left, String right) {
+    return covar_samp(col(left), col(right));
+  }
+
+  public static Column covar_pop(Column left, Column right) {
+    return Column.call("covar_pop", left, right);
+  }
+
+  public static Column covar_pop(String left, String right) {
+    return covar_pop(col(left), col(right));
+  }
+
+  /** The percentage, from 0 to 1 or an array of such, and the accuracy are constants. */
+  public static Column approx_percentile(Column value, Column percentage, Column accuracy) {
+    return Column.call("approx_percentile", value, percentage, accuracy);
+  }
+
+  /** The percentage, from 0 to 1 or an array of such, and the accuracy are constants. */
+  public static Column percentile_approx(Column value, Column percentage, Column accuracy) {
+    return Column.call("percentile_approx", value, percentage, accuracy);
+  }
+
   public static Column min(Column value) {
     return Column.call("min", value);
   }

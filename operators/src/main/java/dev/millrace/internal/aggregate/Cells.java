@@ -16,10 +16,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An input row ends in a field for each part; fields before those are ignored. A result has only
  * the parts, and holds until the next call. A {@link MillraceException} leaves the cell as it was.
+ * Only a gathered result may be merged again: the others leave out the members of DISTINCT.
  */
 public final class Cells {
   private final StateTable results;
   private final PartialResults partials;
+  private final @Nullable GrowingParts growing;
   private final Counter updates;
   private final Counter removals;
   private final Row stored = new Row();
@@ -29,6 +31,10 @@ public final class Cells {
   public Cells(List<Part> parts, OperatorContext context) {
     this.results = context.state().table("results");
     this.partials = new PartialResults(parts);
+    this.growing =
+        parts.stream().anyMatch(part -> part.store() != null)
+            ? new GrowingParts(parts, context.state().table("elements"))
+            : null;
     this.updates = context.counter(Metric.STATE_ROWS_UPDATED);
     this.removals = context.counter(Metric.STATE_ROWS_REMOVED);
   }
@@ -39,20 +45,24 @@ public final class Cells {
 
   /** Adds a row whose result is not needed yet, and tells whether the cell is new. */
   public boolean add(int keyGroup, Bytes cell, Row row) {
-    Bytes before = results.get(keyGroup, cell);
+    Bytes before = open(keyGroup, cell);
     store(keyGroup, cell, before, row);
     return before == null;
   }
 
   /** Adds a row, and gives the cell's result; null if the row changed nothing. */
   public @Nullable Row update(int keyGroup, Bytes cell, Row row) {
-    return store(keyGroup, cell, results.get(keyGroup, cell), row);
+    Row after = store(keyGroup, cell, open(keyGroup, cell), row);
+    return after == null ? null : read(after.bytes(), false);
   }
 
   /** Null if there is no such cell. */
   public @Nullable Row result(int keyGroup, Bytes cell) {
     startGathering();
-    gather(keyGroup, cell);
+    Bytes parts = open(keyGroup, cell);
+    if (parts != null) {
+      gathered.append(read(parts, false).bytes());
+    }
     return gathered();
   }
 
@@ -63,9 +73,9 @@ public final class Cells {
 
   /** Takes in a cell, if it exists, whose rows are later than those gathered so far. */
   public void gather(int keyGroup, Bytes cell) {
-    Bytes parts = results.get(keyGroup, cell);
+    Bytes parts = open(keyGroup, cell);
     if (parts != null) {
-      Row merged = partials.merge(gathered(), stored.wrap(parts));
+      Row merged = partials.merge(gathered(), read(parts, true));
       gathered.clear().append(merged.bytes());
     }
   }
@@ -77,7 +87,9 @@ public final class Cells {
 
   /** Moves the rows of a later cell into an earlier one. */
   public void merge(int keyGroup, Bytes earlier, Bytes later) {
-    Row moved = result(keyGroup, later);
+    startGathering();
+    gather(keyGroup, later);
+    Row moved = gathered();
     if (moved != null) {
       add(keyGroup, earlier, moved);
       remove(keyGroup, later);
@@ -85,14 +97,28 @@ public final class Cells {
   }
 
   public void remove(int keyGroup, Bytes cell) {
-    if (contains(keyGroup, cell)) {
+    Bytes parts = open(keyGroup, cell);
+    if (parts != null) {
+      if (growing != null) {
+        growing.remove(parts);
+      }
       results.remove(keyGroup, cell);
       removals.increment();
     }
   }
 
+  private @Nullable Bytes open(int keyGroup, Bytes cell) {
+    Bytes parts = results.get(keyGroup, cell);
+    return growing == null ? parts : growing.open(keyGroup, cell, parts);
+  }
+
+  private Row read(Bytes parts, boolean forMerging) {
+    return growing == null ? stored.wrap(parts) : growing.read(parts, forMerging);
+  }
+
   private @Nullable Row store(int keyGroup, Bytes cell, @Nullable Bytes before, Row row) {
-    Row after = partials.merge(before == null ? null : stored.wrap(before), row);
+    Row earlier = before == null ? null : stored.wrap(before);
+    Row after = growing == null ? partials.merge(earlier, row) : growing.add(earlier, row);
     if (before != null && before.contentEquals(after.bytes())) {
       return null;
     }

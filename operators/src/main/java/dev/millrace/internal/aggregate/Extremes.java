@@ -1,7 +1,6 @@
 package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.expr.Expr;
-import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.function.TypeErrors;
 import dev.millrace.internal.row.Ordering;
 import dev.millrace.internal.types.DataType;
@@ -10,12 +9,12 @@ import dev.millrace.internal.types.DataType;
 final class Extremes {
   private Extremes() {}
 
-  static Decomposition min(Expressions sql, Expr value) {
-    return extreme("min", value, -1);
+  static Decomposition min(Arguments call) {
+    return extreme("min", call.get(0), -1);
   }
 
-  static Decomposition max(Expressions sql, Expr value) {
-    return extreme("max", value, 1);
+  static Decomposition max(Arguments call) {
+    return extreme("max", call.get(0), 1);
   }
 
   private static Decomposition extreme(String function, Expr value, int direction) {

@@ -1,11 +1,29 @@
 package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.function.Expressions;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stored field of an aggregate.
  *
  * @param ofOneRow the partial result of a single input row
+ * @param store how {@link Cells} keeps a part that grows; null for one that is small
  */
-public record Part(Expr ofOneRow, Supplier<Combiner> combiner) {}
+public record Part(
+    Expr ofOneRow, Supplier<Combiner> combiner, @Nullable Function<Shelf, PartStore> store) {
+  public Part(Expr ofOneRow, Supplier<Combiner> combiner) {
+    this(ofOneRow, combiner, null);
+  }
+
+  /** A part whose size has a bound, but a large one. */
+  static Part tiered(Expr ofOneRow, Supplier<Combiner> combiner) {
+    return new Part(ofOneRow, combiner, shelf -> new TieredStore(shelf, combiner.get()));
+  }
+
+  Part onlyIf(Expressions sql, Expr condition) {
+    return new Part(Aggregates.onlyIf(sql, condition, ofOneRow), combiner, store);
+  }
+}

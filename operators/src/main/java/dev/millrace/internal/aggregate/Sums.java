@@ -20,7 +20,7 @@ import dev.millrace.internal.types.DecimalType;
 import dev.millrace.internal.types.IntervalType;
 import java.util.List;
 
-/** {@code count}, {@code sum} and {@code avg}. */
+/** {@code count}, {@code count_if}, {@code sum} and {@code avg}. */
 final class Sums {
   /** Spark gives a decimal sum this many more digits than its input. */
   private static final int SUM_DIGITS = 10;
@@ -30,20 +30,31 @@ final class Sums {
   private Sums() {}
 
   /** Counts the rows in which no argument is NULL. */
-  static Decomposition count(Expressions sql, List<Expr> arguments) {
-    Literal zero = Literal.of(0L, BIGINT);
-    return new Decomposition(
-        List.of(counter(sql, arguments)), parts -> sql.call("coalesce", parts.get(0), zero));
+  static Decomposition count(Arguments call) {
+    return count(call.sql(), counter(call.sql(), call.values()));
   }
 
-  static Decomposition sum(Expressions sql, Expr argument) {
-    Expr value = addend(sql, "sum", argument);
+  static Decomposition countIf(Arguments call) {
+    return count(
+        call.sql(),
+        counter(call.sql(), List.of()).onlyIf(call.sql(), call.coerced(0, AtomicType.BOOLEAN)));
+  }
+
+  private static Decomposition count(Expressions sql, Part counter) {
+    return new Decomposition(
+        List.of(counter), parts -> sql.call("coalesce", parts.get(0), Literal.of(0L, BIGINT)));
+  }
+
+  static Decomposition sum(Arguments call) {
+    Expressions sql = call.sql();
+    Expr value = addend(sql, "sum", call.get(0));
     boolean whole = value.type() instanceof AtomicType type && type.isIntegral();
     return Decomposition.of(total(sql, whole ? sql.cast(value, BIGINT) : value));
   }
 
-  static Decomposition average(Expressions sql, Expr argument) {
-    Expr value = addend(sql, "avg", argument);
+  static Decomposition average(Arguments call) {
+    Expressions sql = call.sql();
+    Expr value = addend(sql, "avg", call.get(0));
     DataType type = averageType(value.type());
     return new Decomposition(
         List.of(total(sql, value), counter(sql, List.of(value))),
@@ -75,11 +86,8 @@ final class Sums {
   }
 
   private static Part counter(Expressions sql, List<Expr> arguments) {
-    Expr one = Literal.of(1L, BIGINT);
-    for (Expr argument : arguments) {
-      one = Aggregates.onlyIf(sql, sql.call("isnotnull", argument), one);
-    }
-    return new Part(one, () -> Sums::addLongs);
+    return new Part(
+        Aggregates.unlessNull(sql, arguments, Literal.of(1L, BIGINT)), () -> Sums::addLongs);
   }
 
   private static Part total(Expressions sql, Expr value) {

@@ -2,6 +2,7 @@ package dev.millrace.internal.analysis;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Aggregates;
+import dev.millrace.internal.aggregate.Quantiles;
 import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Expression.Call;
 import dev.millrace.internal.ast.Expression.Name;
@@ -47,6 +48,27 @@ final class AggregateCalls {
         arguments,
         call.distinct(),
         filter == null ? null : filter(sql, outer.input(), filter));
+  }
+
+  /**
+   * A call as Spark writes it in a column's name, which hides some settings and spells out others.
+   */
+  static String text(String function, boolean distinct, List<String> arguments) {
+    String name = function.equals("array_agg") ? "collect_list" : function;
+    List<String> shown = new ArrayList<>(arguments);
+    String suffix = "";
+    if (shown.size() == 2) {
+      switch (name) {
+        case "first", "first_value", "last", "last_value", "any_value", "approx_count_distinct" ->
+            shown.remove(1);
+        case "collect_list", "collect_set" ->
+            suffix = shown.remove(1).equals("false") ? " RESPECT NULLS" : "";
+        case "approx_percentile", "percentile_approx" ->
+            shown.add(String.valueOf(Quantiles.DEFAULT_ACCURACY));
+        default -> {}
+      }
+    }
+    return name + (distinct ? "(DISTINCT " : "(") + String.join(", ", shown) + ")" + suffix;
   }
 
   private static void checkCount(Relation input, Call call) {

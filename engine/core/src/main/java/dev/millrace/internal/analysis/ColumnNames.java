@@ -246,11 +246,7 @@ final class ColumnNames {
           + arguments.stream().skip(1).map(operand -> operator + operand + ")").collect(joining());
     }
     Expression filter = call.filter();
-    return function
-        + "("
-        + (call.distinct() ? "DISTINCT " : "")
-        + String.join(", ", arguments)
-        + ")"
+    return AggregateCalls.text(function, call.distinct(), arguments)
         + (filter == null ? "" : " FILTER (WHERE " + text(filter) + ")");
   }
 

@@ -1,9 +1,7 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.aggregate.RunningAggregate;
-import dev.millrace.internal.expr.AggregateCall;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.operator.OperatorFactory;
@@ -21,11 +19,7 @@ final class AggregatePlanner {
   static Edge plan(Planning planning, LogicalPlan.Aggregate aggregate) {
     Edge input = planning.edge(aggregate.input());
     Optional<Duration> ttl = planning.conf().stateTtl();
-    if (aggregate.aggregates().stream().anyMatch(AggregateCall::distinct)) {
-      throw new AnalysisException(
-          "UNSUPPORTED_FEATURE.DISTINCT_AGGREGATE",
-          "DISTINCT inside an aggregate is not supported.");
-    }
+
     GroupingKey key = new GroupingKey(planning.sql(), aggregate.keys(), input.schema());
     StoredAggregates aggregates =
         new StoredAggregates(planning.sql(), aggregate.aggregates(), input.schema());

@@ -43,6 +43,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
@@ -52,6 +53,17 @@ import org.jspecify.annotations.Nullable;
 /** Turns the parse tree of an expression into an {@link Expression}; syntax becomes calls. */
 final class ExpressionReader extends SparkSqlBaseVisitor<Expression> {
   /** With three arguments, these take a unit without quotes; each maps to what it then means. */
+  private static final Set<String> NULL_TREATING =
+      Set.of(
+          "first",
+          "first_value",
+          "last",
+          "last_value",
+          "any_value",
+          "collect_list",
+          "collect_set",
+          "array_agg");
+
   private static final Map<String, String> UNIT_FUNCTIONS =
       Map.of(
           "timestampadd",
@@ -249,12 +261,33 @@ final class ExpressionReader extends SparkSqlBaseVisitor<Expression> {
       function = withUnit;
       arguments.set(0, wordAsText(arguments.get(0)));
     }
+    if (node.nulls != null) {
+      applyNullTreatment(node, function, arguments);
+    }
     return new Call(
         function,
         arguments,
         node.DISTINCT() != null,
         node.filter == null ? null : visit(node.filter),
         text.place(node));
+  }
+
+  /** IGNORE NULLS and RESPECT NULLS become the function's second argument. */
+  private void applyNullTreatment(CallContext node, String function, List<Expression> arguments) {
+    boolean ignore = node.IGNORE_NULLS() != null;
+    if (!NULL_TREATING.contains(function)) {
+      throw text.error(
+          node,
+          "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX",
+          "`%s` does not take %s NULLS. Leave that out."
+              .formatted(function, ignore ? "IGNORE" : "RESPECT"));
+    }
+    if (arguments.size() == 2) {
+      arguments.remove(1);
+    }
+    if (arguments.size() == 1) {
+      arguments.add(Expression.Constant.of(ignore, AtomicType.BOOLEAN));
+    }
   }
 
   @Override

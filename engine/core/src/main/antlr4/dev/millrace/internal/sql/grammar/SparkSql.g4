@@ -121,7 +121,8 @@ primary
   | kind=(CAST | TRY_CAST) '(' expression AS dataType ')'       # cast
   | keywordCall                                                 # specialCall
   | functionName '(' ((DISTINCT | ALL)? namedExpression (',' namedExpression)*)? ')'
-    (FILTER '(' WHERE filter=expression ')')?                   # call
+    (FILTER '(' WHERE filter=expression ')')?
+    nulls=(IGNORE_NULLS | RESPECT_NULLS)?                       # call
   | identifier                                                  # column
   | '*' except?                                                 # star
   | '(' namedExpression (',' namedExpression)* ')'              # parenthesized
@@ -183,8 +184,8 @@ name : identifier | ALL | CASE | DISTINCT | FALSE | NOT | NULL | SELECT | TRUE |
 identifier : plainWord | clauseWord ;
 
 functionName
-  : IDENTIFIER | QUOTED_IDENTIFIER | TIME_UNIT | ARRAY | DIV | FILTER | ILIKE | LEFT | LIKE | MAP
-  | RIGHT | RLIKE | STRUCT | WINDOW
+  : IDENTIFIER | QUOTED_IDENTIFIER | TIME_UNIT | ANY | ARRAY | DIV | FILTER | ILIKE | LEFT | LIKE | MAP
+  | RIGHT | RLIKE | SOME | STRUCT | WINDOW
   ;
 
 // Also an alias with no AS before it
@@ -232,6 +233,7 @@ FROM : 'FROM' ;
 FULL : 'FULL' ;
 GROUP : 'GROUP' ;
 HAVING : 'HAVING' ;
+IGNORE_NULLS : 'IGNORE' [ \t\r\n]+ 'NULLS' {endsWord()}? ;
 ILIKE : 'ILIKE' ;
 IN : 'IN' ;
 INNER : 'INNER' ;
@@ -262,6 +264,7 @@ PIVOT : 'PIVOT' ;
 PLACING : 'PLACING' ;
 POSITION : 'POSITION' ;
 QUALIFY : 'QUALIFY' ;
+RESPECT_NULLS : 'RESPECT' [ \t\r\n]+ 'NULLS' {endsWord()}? ;
 RIGHT : 'RIGHT' ;
 RLIKE : 'RLIKE' | 'REGEXP' ;
 SELECT : 'SELECT' ;
