@@ -11,6 +11,7 @@ import dev.millrace.internal.join.JoinType;
 import dev.millrace.internal.logical.Join;
 import dev.millrace.internal.options.Spelling;
 import dev.millrace.internal.types.AtomicType;
+import dev.millrace.internal.types.IntervalType;
 import dev.millrace.internal.types.StructType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -93,8 +94,15 @@ final class JoinClause {
   }
 
   private Relation joined(Expr condition) {
+    // Time bounds are read from literals, however the user spelt the interval.
+    Expr folded =
+        condition.rewrite(
+            node ->
+                node.type() instanceof IntervalType
+                    ? sql.fold(node).<Expr>map(value -> value).orElse(node)
+                    : node);
     return new Relation(
-        Join.of(left.plan(), right.plan(), type, condition),
+        Join.of(left.plan(), right.plan(), type, folded),
         type.hasRightColumns() ? pairs.labels() : left.labels(),
         pairs.depth());
   }
