@@ -37,7 +37,7 @@ class FunctionReferenceTest {
 
       Generated from the functions' annotations; see [adding a function](adding-a-function.md).
       Results are shown cast to STRING, in UTC. Unless a function says otherwise, a NULL argument
-      gives NULL. Aggregates and generators are in [SQL](sql.md).
+      gives NULL. See also [aggregates](aggregates.md) and [generators](sql.md).
 
       | Function | What it gives | Example | Result |
       |---|---|---|---|
