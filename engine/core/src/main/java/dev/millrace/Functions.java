@@ -477,6 +477,19 @@ public final class Functions {
     return call_function("window", time, lit(windowDuration), lit(slideDuration), lit(startTime));
   }
 
+  /**
+   * Sessions that end after a gap with no row, as a struct of {@code start} and {@code end} that is
+   * named {@code session_window}.
+   */
+  public static Column session_window(Column time, String gapDuration) {
+    return session_window(time, lit(gapDuration));
+  }
+
+  /** Sessions in which each row has its own gap: text such as {@code 5 minutes}, or an interval. */
+  public static Column session_window(Column time, Column gapDuration) {
+    return call_function("session_window", time, gapDuration);
+  }
+
   /** The event time of a window: its last microsecond. */
   public static Column window_time(Column window) {
     return call_function("window_time", window);

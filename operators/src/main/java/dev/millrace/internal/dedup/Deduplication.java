@@ -130,6 +130,11 @@ public final class Deduplication implements Operator {
   }
 
   @Override
+  public long rowsInTimers() {
+    return memory == Memory.UNTIL_TIME_IN_KEY ? expiries.size() : 0;
+  }
+
+  @Override
   public long nextTimerMicros() {
     return idleKeys.nextTimerMicros();
   }

@@ -30,6 +30,7 @@ final class ColumnNames {
       Map.ofEntries(
           Map.entry("not", "(NOT %s)"),
           Map.entry("window", "window"),
+          Map.entry("session_window", "session_window"),
           Map.entry("negative", "(- %s)"),
           Map.entry("positive", "(+ %s)"),
           Map.entry("~", "~%s"),

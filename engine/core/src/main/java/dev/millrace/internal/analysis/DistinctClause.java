@@ -7,6 +7,7 @@ import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.logical.Deduplicate;
 import dev.millrace.internal.options.Spelling;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** DISTINCT, DISTINCT ON, and a DataFrame's {@code dropDuplicates}. */
@@ -35,8 +36,11 @@ final class DistinctClause {
   }
 
   /** Duplicates go before the select list is computed, which may leave out the event time. */
-  static Relation apply(Expressions sql, Relation input, Query.DistinctOn distinct) {
+  static Relation apply(Expressions sql, Relation from, Query.DistinctOn distinct) {
     Query.Select select = distinct.select();
+    Relation input =
+        TimeWindows.assign(
+            sql, from, Stream.concat(select.items().stream(), distinct.keys().stream()).toList());
     Place place = distinct.keys().get(0).place();
     SelectList list = new SelectList(sql, input);
     list.addAll(select.items());
@@ -49,7 +53,7 @@ final class DistinctClause {
     List<Item> keys =
         new GroupByClause(sql, list)
             .keys(new Query.Select(select.input(), select.items(), distinct.keys(), null));
-    return SelectClause.apply(
+    return SelectClause.overWindows(
         sql, deduplicate(input, keys, distinct.withinWatermark(), place), select);
   }
 

@@ -19,6 +19,11 @@ final class SelectClause {
     Relation input =
         TimeWindows.assign(
             sql, from, Stream.concat(select.items().stream(), select.groupBy().stream()).toList());
+    return overWindows(sql, input, select);
+  }
+
+  /** For an input that has been through {@link TimeWindows#assign}. */
+  static Relation overWindows(Expressions sql, Relation input, Query.Select select) {
     SelectList list = new SelectList(sql, input);
     list.addAll(select.items());
     Expression having = select.having();

@@ -6,7 +6,10 @@ import dev.millrace.internal.ast.Expression.Call;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.function.TypeErrors;
+import dev.millrace.internal.logical.AssignSessions;
 import dev.millrace.internal.logical.AssignWindows;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.session.SessionGaps;
 import dev.millrace.internal.types.AtomicType;
 import dev.millrace.internal.window.WindowFunctions;
 import dev.millrace.internal.window.WindowGrid;
@@ -20,11 +23,13 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Resolves {@code window()}. It may repeat and drop rows, so a clause that calls it reads its input
- * with one more column, which the calls stand for and {@code *} leaves out.
+ * Resolves {@code window()} and {@code session_window()}. They may repeat and drop rows, so a
+ * clause that calls one reads its input with one more column, which the calls stand for and {@code
+ * *} leaves out.
  */
 final class TimeWindows {
   static final String NAME = "window";
+  private static final String SESSION = "session_window";
 
   /** The origin of the added column, which a column that is selected from it does not share. */
   private static final Object ASSIGNED = new Object();
@@ -32,7 +37,7 @@ final class TimeWindows {
   private TimeWindows() {}
 
   static boolean isWindow(Call call) {
-    return call.function().equalsIgnoreCase(NAME);
+    return call.function().equalsIgnoreCase(NAME) || call.function().equalsIgnoreCase(SESSION);
   }
 
   static boolean isAssigned(Label label) {
@@ -41,14 +46,13 @@ final class TimeWindows {
 
   /** The input, with a column for the window if the expressions of the clause call for one. */
   static Relation assign(Expressions sql, Relation input, List<Expression> clause) {
-    AssignWindows windows = null;
+    LogicalPlan windows = null;
     for (Call call : calls(clause)) {
-      AssignWindows next = resolve(sql, input, call);
-      if (windows != null
-          && !(windows.time().equals(next.time()) && windows.grid().equals(next.grid()))) {
+      LogicalPlan next = resolve(sql, input, call);
+      if (windows != null && !windows.equals(next)) {
         throw new AnalysisException(
                 "UNSUPPORTED_FEATURE.MULTIPLE_TIME_WINDOWS",
-                "One SELECT can have only one kind of window. Make its calls of `window` the same, or compute one in a subquery.")
+                "One SELECT can have only one kind of window. Make its calls of `window` or `session_window` the same, or compute one in a subquery.")
             .at(call.place());
       }
       windows = next;
@@ -56,10 +60,11 @@ final class TimeWindows {
     if (windows == null) {
       return input;
     }
+    String name = windows.schema().name(input.width());
     // As in Spark, a column of the input keeps the name.
-    boolean taken = input.labels().stream().anyMatch(label -> label.name().equalsIgnoreCase(NAME));
+    boolean taken = input.labels().stream().anyMatch(label -> label.name().equalsIgnoreCase(name));
     List<Label> labels = new ArrayList<>(input.labels());
-    labels.add(new Label(taken ? NAME + "()" : NAME, "", ASSIGNED));
+    labels.add(new Label(taken ? name + "()" : name, "", ASSIGNED));
     return new Relation(windows, labels, input.depth() + 1);
   }
 
@@ -73,7 +78,7 @@ final class TimeWindows {
             () ->
                 new AnalysisException(
                     "UNSUPPORTED_EXPR_FOR_OPERATOR",
-                    "`window` can stand in SELECT, WHERE and GROUP BY, but not here or inside another window. Select it in a subquery."));
+                    "A window can stand in SELECT, WHERE and GROUP BY, but not here or inside another window. Select it in a subquery."));
   }
 
   /** The relation without the added column. */
@@ -97,15 +102,18 @@ final class TimeWindows {
     return calls;
   }
 
-  private static AssignWindows resolve(Expressions sql, Relation input, Call call) {
+  private static LogicalPlan resolve(Expressions sql, Relation input, Call call) {
     try {
       ExpressionResolver.requirePlain(call);
       Scope scope =
           new Scope.OfRow(
               input,
               "GROUP_BY_AGGREGATE",
-              "cannot be an argument of `window`. Aggregate in a subquery.");
+              "cannot be an argument of a window. Aggregate in a subquery.");
       List<Expr> arguments = new ExpressionResolver(sql, scope).nestedArguments(call);
+      if (call.function().equalsIgnoreCase(SESSION)) {
+        return sessions(sql, input, arguments);
+      }
       if (arguments.size() < 2 || arguments.size() > 4) {
         throw TypeErrors.wrongArgumentCount(NAME, "2, 3 or 4", arguments.size());
       }
@@ -115,18 +123,26 @@ final class TimeWindows {
       long offset =
           arguments.size() > 3 ? WindowLengths.micros(sql, "start offset", arguments.get(3)) : 0;
       return new AssignWindows(
-          input.plan(), time(sql, arguments.get(0)), new WindowGrid(size, slide, offset));
+          input.plan(), time(sql, NAME, arguments.get(0)), new WindowGrid(size, slide, offset));
     } catch (AnalysisException e) {
       throw e.at(call.place());
     }
   }
 
-  private static Expr time(Expressions sql, Expr argument) {
+  private static AssignSessions sessions(Expressions sql, Relation input, List<Expr> arguments) {
+    if (arguments.size() != 2) {
+      throw TypeErrors.wrongArgumentCount(SESSION, "2", arguments.size());
+    }
+    Expr start = time(sql, SESSION, arguments.get(0));
+    return new AssignSessions(input.plan(), start, SessionGaps.end(sql, start, arguments.get(1)));
+  }
+
+  private static Expr time(Expressions sql, String function, Expr argument) {
     if (WindowFunctions.isWindow(argument.type())) {
       return WindowFunctions.windowTime(sql, argument);
     }
     return argument.type() == AtomicType.TIMESTAMP_NTZ
         ? argument
-        : sql.coerce(NAME, 0, argument, AtomicType.TIMESTAMP);
+        : sql.coerce(function, 0, argument, AtomicType.TIMESTAMP);
   }
 }

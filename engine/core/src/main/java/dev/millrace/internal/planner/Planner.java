@@ -5,6 +5,7 @@ import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.Table;
 import dev.millrace.internal.io.TableSource;
+import dev.millrace.internal.logical.AssignSessions;
 import dev.millrace.internal.logical.AssignWindows;
 import dev.millrace.internal.logical.Deduplicate;
 import dev.millrace.internal.logical.LogicalPlan;
@@ -28,7 +29,8 @@ public final class Planner {
   /** How the steps that have a planner of their own are planned. */
   private static final List<Rule<?>> RULES =
       List.of(
-          new Rule<>(LogicalPlan.Aggregate.class, WindowPlanner::aggregate),
+          new Rule<>(LogicalPlan.Aggregate.class, SessionPlanner::aggregate),
+          new Rule<>(AssignSessions.class, SessionPlanner::assign),
           new Rule<>(AssignWindows.class, WindowPlanner::assign),
           new Rule<>(Deduplicate.class, DeduplicatePlanner::plan),
           new Rule<>(StreamJoin.class, StreamJoinPlanner::plan),

@@ -121,7 +121,7 @@ final class OperatorNode implements Node, OperatorContext {
             present ->
                 new TaskReport.State(
                     present,
-                    state().entries(),
+                    state().entries() + operator.rowsInTimers(),
                     state().bytes(),
                     counters.get(Metric.STATE_ROWS_UPDATED),
                     counters.get(Metric.STATE_ROWS_REMOVED),
