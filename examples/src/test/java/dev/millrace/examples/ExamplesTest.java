@@ -21,7 +21,7 @@ class ExamplesTest {
 
   @BeforeAll
   static void createTopics() {
-    for (String topic : List.of("events", "copies", "texts", "counts")) {
+    for (String topic : List.of("events", "copies", "texts", "counts", "enriched")) {
       BROKER.createTopic(topic, 1);
     }
   }
@@ -64,6 +64,22 @@ class ExamplesTest {
             "click={\"event_type\":\"click\",\"count\":1}",
             "view={\"event_type\":\"view\",\"count\":1}",
             "click={\"event_type\":\"click\",\"count\":2}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void enrichAddsTheColumnOfATable(boolean fromFile) throws Exception {
+    List<String> written =
+        run(
+            fromFile
+                ? file("enrich.yaml")
+                : Enrich.pipeline(
+                    BROKER.bootstrapServers(), storage, Path.of("pipelines", "labels.csv")),
+            "enriched");
+    assertThat(written)
+        .singleElement()
+        .asString()
+        .contains("{\"event\":\"click\",\"label\":\"size\",\"timestamp\":\"20");
   }
 
   private Pipeline file(String name) {

@@ -18,7 +18,8 @@ public interface Join extends LogicalPlan {
   Expr condition();
 
   static Join of(LogicalPlan left, LogicalPlan right, JoinType type, Expr condition) {
-    return new StreamJoin(left, right, type, condition);
+    return TableJoin.of(left, right, type, condition)
+        .orElseGet(() -> new StreamJoin(left, right, type, condition));
   }
 
   /**
@@ -28,9 +29,13 @@ public interface Join extends LogicalPlan {
   static LogicalPlan filter(LogicalPlan plan, Expr test) {
     List<Expr> nodes = new ArrayList<>();
     test.walk(nodes::add);
-    if (!(plan instanceof Join join)
-        || join.type() != JoinType.INNER
-        || !nodes.stream().allMatch(Expr::deterministic)) {
+    if (!(plan instanceof Join join) || !nodes.stream().allMatch(Expr::deterministic)) {
+      return new Filter(plan, test);
+    }
+    if (join instanceof TableJoin lookup) {
+      return lookup.filtered(test);
+    }
+    if (join.type() != JoinType.INNER) {
       return new Filter(plan, test);
     }
     JoinCondition parts = JoinCondition.of(test, join.left().schema().size());

@@ -44,7 +44,7 @@ public record JoinCondition(
     return sorted;
   }
 
-  private static List<Expr> conjuncts(Expr condition) {
+  static List<Expr> conjuncts(Expr condition) {
     return condition instanceof ShortCircuit both && both.kind() == ShortCircuit.Kind.AND
         ? both.children().stream().flatMap(side -> conjuncts(side).stream()).toList()
         : List.of(condition);

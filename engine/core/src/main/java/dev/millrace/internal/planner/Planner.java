@@ -10,12 +10,18 @@ import dev.millrace.internal.logical.AssignWindows;
 import dev.millrace.internal.logical.Deduplicate;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.logical.StreamJoin;
+import dev.millrace.internal.logical.TableJoin;
+import dev.millrace.internal.lookup.FinalRows;
+import dev.millrace.internal.lookup.OpenTables;
+import dev.millrace.internal.lookup.TableQuery;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.DeadLetter;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.physical.LateRow;
+import dev.millrace.internal.physical.Stage;
 import dev.millrace.internal.physical.Step;
 import dev.millrace.internal.types.StructType;
+import java.time.ZoneId;
 import java.util.EnumMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -23,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Cuts a flow into stages. */
 public final class Planner {
@@ -48,9 +55,30 @@ public final class Planner {
   private final Source oneRow = new OneRowSource();
   private final Map<Table, Source> tableSources = new IdentityHashMap<>();
 
+  /** Null unless the query is the table side of a join. */
+  private final @Nullable OpenTables tables;
+
   private Planner(FlowDefinition flow, ToIntFunction<Source> taskCounts) {
-    this.planning = new Planning(flow.conf(), flow.query());
+    this(new Planning(flow.conf(), flow.query()), taskCounts, null);
+  }
+
+  private Planner(
+      Planning planning, ToIntFunction<Source> taskCounts, @Nullable OpenTables tables) {
+    this.planning = planning;
     this.taskCounts = taskCounts;
+    this.tables = tables;
+  }
+
+  /** The stages of a {@link TableQuery}. */
+  static List<Stage> planTable(LogicalPlan query, ZoneId zone, OpenTables tables) {
+    Map<String, String> conf =
+        Map.of("spark.sql.session.timeZone", zone.getId(), "spark.sql.shuffle.partitions", "1");
+    Planning planning = new Planning(FlowConf.parse("a table", conf, null, false), query);
+    new Planner(planning, source -> 1, tables)
+        .planAll(planning.query())
+        .compile()
+        .forEach(node -> node.then(none -> new Step.Shuffle(TableQuery.RESULT, 0)));
+    return planning.graph().stages();
   }
 
   /** Throws whatever {@link #plan} would refuse, without asking a source for its partitions. */
@@ -109,6 +137,15 @@ public final class Planner {
     plans.forEach(plan -> plan.inputs().forEach(input -> uses.merge(input, 1, Integer::sum)));
     for (LogicalPlan plan : plans) {
       Edge edge = planStep(plan);
+      if (tables != null && edge.updating()) {
+        // The aggregate of a table has an end, and only its final rows count.
+        edge =
+            Edge.appending(
+                planning
+                    .graph()
+                    .shuffle(List.of(edge.compile()), new FinalRows(edge.keyColumns()), 1),
+                edge.schema());
+      }
       planning.setEdge(plan, uses.getOrDefault(plan, 0) > 1 ? edge.shared() : edge);
     }
     return edge(query);
@@ -141,6 +178,9 @@ public final class Planner {
     }
     if (plan instanceof LogicalPlan.Union union) {
       return Edge.union(union.inputs().stream().map(this::edge).toList(), union.schema());
+    }
+    if (plan instanceof TableJoin join) {
+      return TableJoinPlanner.plan(planning, join, tables);
     }
     if (plan instanceof LogicalPlan.OneRow) {
       return planStep(new LogicalPlan.Scan(oneRow.identity(), oneRow));

@@ -2,7 +2,9 @@ package dev.millrace.internal.io;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.options.Spelling;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -28,9 +30,10 @@ public final class Connectors {
 
   /** Checks every option. It looks at the table only when that must supply the schema. */
   public static Table table(String format, ConnectorSettings settings) {
+    Optional<Duration> refresh = settings.options().duration("refresh");
     Table table = find(TableProvider.class, TableProvider::format, "table", format).table(settings);
     settings.options().rejectUnknown();
-    return table;
+    return refresh.isPresent() ? new RefreshedTable(table, refresh.get()) : table;
   }
 
   private static <P> P find(

@@ -1,5 +1,7 @@
 package dev.millrace.internal.io;
 
+import dev.millrace.errors.MillraceException;
+
 /**
  * Where a source keeps a record.
  *
@@ -13,6 +15,14 @@ public record RecordPlace(String topic, int partition, long offset, String unit)
 
   public RecordPlace(String topic, int partition, long offset) {
     this(topic, partition, offset, "line");
+  }
+
+  /** The same fault, naming this record as its cause. */
+  public MillraceException blame(MillraceException fault) {
+    return new MillraceException(
+        fault.getErrorClass(),
+        "%s (at %s)".formatted(fault.getDetail(), describe()),
+        fault.getCause());
   }
 
   /** Names the record for an error message. */

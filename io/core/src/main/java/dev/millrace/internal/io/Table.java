@@ -2,6 +2,8 @@ package dev.millrace.internal.io;
 
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.types.StructType;
+import java.time.Duration;
+import java.util.Optional;
 
 /** A finite set of rows outside the engine, such as reference data, that is read whole. */
 public interface Table {
@@ -18,4 +20,13 @@ public interface Table {
 
   /** Starts a reading of all rows, whose order is fixed for one {@link #version}. */
   TableReader open(Counter malformedRecords);
+
+  /** How often a join looks for changes; empty to keep the rows that it read at the start. */
+  default Optional<Duration> refresh() {
+    return Optional.empty();
+  }
+
+  default TableWatch watch() {
+    return new VersionWatch(this);
+  }
 }

@@ -48,7 +48,7 @@ public final class KafkaSourceProvider implements SourceProvider {
         Subscription.of(options));
   }
 
-  private static void refuseAsSparkDoes(Options options) {
+  static void refuseAsSparkDoes(Options options) {
     ClientSettings.refuse(
         options, "use `startingOffsets` to say where a new flow starts", "kafka.auto.offset.reset");
     ClientSettings.refuse(options, "offsets are kept in checkpoints", "kafka.enable.auto.commit");

@@ -2,9 +2,11 @@ package dev.millrace.internal.kafka.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.io.RawRecord;
 import dev.millrace.internal.io.ReaderContext;
+import dev.millrace.internal.io.RecordPlace;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.types.ArrayType;
@@ -18,9 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns records into rows of Spark's columns, leaving out the bytes that the flow does not use. */
 final class RecordRows {
-  private static final int KEY = 0;
-  private static final int VALUE = 1;
-  private static final int TOPIC = 2;
+  static final int KEY = 0;
+  static final int VALUE = 1;
+  static final int TOPIC = 2;
   private static final int PARTITION = 3;
   private static final int OFFSET = 4;
   private static final int TIMESTAMP = 5;
@@ -61,6 +63,11 @@ final class RecordRows {
             new ArrayType(
                 StructType.EMPTY.add("key", AtomicType.STRING).add("value", AtomicType.BINARY)))
         : columns;
+  }
+
+  static RecordPlace place(Row row) {
+    return new RecordPlace(
+        row.getBytes(TOPIC, new Bytes()).toString(), row.getInt(PARTITION), row.getLong(OFFSET));
   }
 
   Row toRow(ConsumerRecord<ByteBuffer, ByteBuffer> record, byte[] topicUtf8) {
