@@ -27,6 +27,7 @@ public final class Cells {
   private final Row stored = new Row();
   private final BytesBuilder gathered = new BytesBuilder();
   private final Row gatheredRow = new Row();
+  private boolean wasNew;
 
   public Cells(List<Part> parts, OperatorContext context) {
     this.results = context.state().table("results");
@@ -52,8 +53,15 @@ public final class Cells {
 
   /** Adds a row, and gives the cell's result; null if the row changed nothing. */
   public @Nullable Row update(int keyGroup, Bytes cell, Row row) {
-    Row after = store(keyGroup, cell, open(keyGroup, cell), row);
+    Bytes before = open(keyGroup, cell);
+    wasNew = before == null;
+    Row after = store(keyGroup, cell, before, row);
     return after == null ? null : read(after.bytes(), false);
+  }
+
+  /** Whether the last {@link #update} made its cell. */
+  public boolean wasNew() {
+    return wasNew;
   }
 
   /** Null if there is no such cell. */

@@ -16,8 +16,7 @@ final class PaneTree {
   private final Cells cells;
   private final int topLevel;
   private final BytesBuilder name = new BytesBuilder();
-  private final BytesBuilder copied = new BytesBuilder();
-  private final Row copy = new Row();
+
   private final Bytes key = new Bytes();
   private int keyGroup;
 
@@ -47,7 +46,7 @@ final class PaneTree {
     if (topLevel > 0) {
       Row rows = result(pane, pane + 1);
       if (rows != null) {
-        summarize(pane, firstNeeded, copy.wrap(copied.clear().append(rows.bytes()).view()));
+        summarize(pane, firstNeeded, rows);
       }
     }
   }

@@ -76,10 +76,11 @@ final class WindowAggregate implements Operator {
       return null;
     }
     idleCells.touch(keyGroup, cell);
-    if (spec.followsWatermark() && !cells.contains(keyGroup, cell)) {
+    Row changed = cells.update(keyGroup, cell, row);
+    if (cells.wasNew() && spec.followsWatermark()) {
       closings.register(keyGroup, grid.end(window), cell);
     }
-    return cells.update(keyGroup, cell, row);
+    return changed;
   }
 
   @Override

@@ -73,6 +73,7 @@ final class NameErrors {
     Set<String> known = new TreeSet<>(sql.functionNames());
     known.addAll(Aggregates.names());
     known.addAll(Generators.names());
+    known.add(TimeWindows.NAME);
     known.removeIf(function -> !Character.isLetter(function.charAt(0)));
     return new AnalysisException(
         "UNRESOLVED_ROUTINE",

@@ -7,7 +7,9 @@ import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.generator.Generator;
 import dev.millrace.internal.logical.LogicalPlan;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,9 +18,10 @@ final class SelectClause {
   private SelectClause() {}
 
   static Relation apply(Expressions sql, Relation from, Query.Select select) {
-    Relation input =
-        TimeWindows.assign(
-            sql, from, Stream.concat(select.items().stream(), select.groupBy().stream()).toList());
+    List<Expression> written = new ArrayList<>(select.items());
+    written.addAll(select.groupBy());
+    Optional.ofNullable(select.having()).ifPresent(written::add);
+    Relation input = TimeWindows.assign(sql, from, written);
     return overWindows(sql, input, select);
   }
 
@@ -38,7 +41,11 @@ final class SelectClause {
   }
 
   static Relation apply(Expressions sql, Relation from, Query.GroupBy groupBy) {
-    Relation input = TimeWindows.assign(sql, from, groupBy.keys());
+    Relation input =
+        TimeWindows.assign(
+            sql,
+            from,
+            Stream.concat(groupBy.keys().stream(), groupBy.aggregates().stream()).toList());
     SelectList list = new SelectList(sql, input);
     list.addAll(groupBy.keys());
     List<Item> keys = new GroupByClause(sql, list).checked(list.items());
