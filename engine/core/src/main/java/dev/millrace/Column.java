@@ -1,6 +1,8 @@
 package dev.millrace;
 
+import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.ast.Expression;
+import dev.millrace.internal.ast.OverClause;
 import dev.millrace.internal.sql.SqlParser;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,9 +16,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Column {
   private final Expression expression;
+  private final boolean descending;
 
   Column(Expression expression) {
+    this(expression, false);
+  }
+
+  private Column(Expression expression, boolean descending) {
     this.expression = expression;
+    this.descending = descending;
   }
 
   public Column alias(String name) {
@@ -167,6 +175,30 @@ public final class Column {
     return new Column(
         new Expression.Case(
             openCase("otherwise").branches(), Functions.lit(value).operand(), null));
+  }
+
+  /** This aggregate, {@code lag} or {@code row_number}, for each row over a frame of its key. */
+  public Column over(WindowSpec window) {
+    if (operand() instanceof Expression.Call call) {
+      return new Column(new Expression.Over(call, window.clause(), null));
+    }
+    throw new AnalysisException(
+        "UNSUPPORTED_EXPR_FOR_WINDOW",
+        "over() can only follow an aggregate, lag() or row_number().");
+  }
+
+  /** For {@link WindowSpec#orderBy}; NULLs come first. */
+  public Column asc() {
+    return new Column(expression, false);
+  }
+
+  /** For {@link WindowSpec#orderBy}, after the time; NULLs come last. */
+  public Column desc() {
+    return new Column(expression, true);
+  }
+
+  OverClause.Sort sort() {
+    return new OverClause.Sort(operand(), descending, !descending);
   }
 
   private Expression.Case openCase(String method) {

@@ -627,6 +627,29 @@ public final class Functions {
     return Column.call("exists", array, lambda(condition));
   }
 
+  /** The value in the row that is {@code offset} rows earlier; it needs {@link Column#over}. */
+  public static Column lag(Column value, int offset) {
+    return Column.call("lag", value, offset);
+  }
+
+  public static Column lag(String column, int offset) {
+    return lag(col(column), offset);
+  }
+
+  /** The same, with a value for when there is no such row. */
+  public static Column lag(Column value, int offset, @Nullable Object otherwise) {
+    return Column.call("lag", value, offset, otherwise);
+  }
+
+  public static Column lag(String column, int offset, @Nullable Object otherwise) {
+    return lag(col(column), offset, otherwise);
+  }
+
+  /** Counts a key's rows from 1; it needs {@link Column#over}. */
+  public static Column row_number() {
+    return Column.call("row_number");
+  }
+
   private static Column lambda(UnaryOperator<Column> body) {
     // Unique, so that a nested lambda can still see the parameter of the outer one.
     String parameter = "x_" + LAMBDAS.incrementAndGet();

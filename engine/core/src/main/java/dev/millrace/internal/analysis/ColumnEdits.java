@@ -35,16 +35,19 @@ final class ColumnEdits {
 
   static Relation withColumn(Expressions sql, Relation from, Query.WithColumn edit) {
     Relation input = TimeWindows.assign(sql, from, List.of(edit.value()));
+    OverCalls overCalls = new OverCalls(sql, input, List.of(edit.value()));
     Scope scope =
-        new Scope.OfRow(
-            input, "MISSING_GROUP_BY", "cannot be added to single rows. Use groupBy and agg.");
+        overCalls.within(
+            new Scope.OfRow(
+                input, "MISSING_GROUP_BY", "cannot be added to single rows. Use groupBy and agg."));
+    Relation rolled = overCalls.relation();
     Optional<Generator> generator =
         GeneratorCalls.ofItem(sql, scope, new Expression.Alias(edit.value(), edit.name()));
     Relation base =
-        generator.map(present -> GeneratorCalls.append(input, present, "")).orElse(input);
+        generator.map(present -> GeneratorCalls.append(rolled, present, "")).orElse(rolled);
     Item column =
         generator.isPresent()
-            ? base.item(input.width())
+            ? base.item(rolled.width())
             : new Item(new ExpressionResolver(sql, scope).resolve(edit.value()), edit.name());
     List<Item> items = from.items();
     items.replaceAll(item -> item.name().equalsIgnoreCase(edit.name()) ? column : item);

@@ -140,6 +140,9 @@ final class ColumnNames {
       return "%s(%s AS %s)"
           .formatted(cast.lenient() ? "TRY_CAST" : "CAST", text(cast.operand()), cast.type().sql());
     }
+    if (expression instanceof Expression.Over over) {
+      return OverCalls.text(over, this::text);
+    }
     if (expression instanceof Expression.Case choice) {
       return caseWhen(choice);
     }

@@ -102,6 +102,15 @@ final class ExpressionResolver {
     if (expression instanceof Call call) {
       return Aggregates.isAggregate(call.function()) ? scope.aggregate(call) : call(call);
     }
+    if (expression instanceof Expression.Over over) {
+      return scope
+          .over(over)
+          .orElseThrow(
+              () ->
+                  new AnalysisException(
+                      "WINDOW_FUNCTION_NOT_ALLOWED_IN_CLAUSE",
+                      "OVER can only be used in the items of a SELECT, outside any aggregate or other OVER. Compute it in a subquery, and use its alias here."));
+    }
     if (expression instanceof Expression.Cast cast) {
       Expr operand = resolve(cast.operand());
       return sql.explicitCast(operand, cast.type(), cast.lenient());
@@ -188,6 +197,11 @@ final class ExpressionResolver {
     String function = call.function();
     if (TimeWindows.isWindow(call)) {
       return TimeWindows.column(scope.input());
+    }
+    if (OverCalls.needsOver(function)) {
+      throw new AnalysisException(
+          "WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE",
+          "`%s` needs a window. Add OVER (PARTITION BY … ORDER BY …).".formatted(function));
     }
     if (Generators.isGenerator(function)) {
       throw GeneratorCalls.misplaced(call, depth > 1);

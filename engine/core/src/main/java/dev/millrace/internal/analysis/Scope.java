@@ -1,6 +1,7 @@
 package dev.millrace.internal.analysis;
 
 import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Expression.Call;
 import dev.millrace.internal.ast.Expression.Name;
 import dev.millrace.internal.expr.Expr;
@@ -31,6 +32,11 @@ interface Scope {
 
   /** The value of a call of an aggregate function, if the clause may have one. */
   Expr aggregate(Call call);
+
+  /** The value of a call with OVER, if the clause may have one. */
+  default Optional<Expr> over(Expression.Over over) {
+    return Optional.empty();
+  }
 
   /**
    * A clause that sees one row of its input; {@code refusal} follows the name of an aggregate in

@@ -1,5 +1,6 @@
 package dev.millrace.internal.analysis;
 
+import dev.millrace.errors.AnalysisException;
 import dev.millrace.errors.Place;
 import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Query;
@@ -27,11 +28,17 @@ final class SelectClause {
 
   /** For an input that has been through {@link TimeWindows#assign}. */
   static Relation overWindows(Expressions sql, Relation input, Query.Select select) {
-    SelectList list = new SelectList(sql, input);
+    OverCalls overCalls = new OverCalls(sql, input, select.items());
+    SelectList list = new SelectList(sql, input, overCalls);
     list.addAll(select.items());
     Expression having = select.having();
     if (select.groupBy().isEmpty() && having == null && !list.slots().hasAggregates()) {
-      return finish(list, input, (value, place) -> value, null);
+      return finish(list, overCalls.relation(), (value, place) -> value, null);
+    }
+    if (!overCalls.isEmpty()) {
+      throw new AnalysisException(
+          "UNSUPPORTED_FEATURE",
+          "One SELECT cannot both group and use OVER. Move one of the two into a subquery.");
     }
     GroupByClause groupBy = new GroupByClause(sql, list);
     List<Item> keys = groupBy.keys(select);

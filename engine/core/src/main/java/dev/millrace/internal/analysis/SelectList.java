@@ -24,6 +24,7 @@ import java.util.stream.IntStream;
 final class SelectList implements Scope {
   private final Expressions sql;
   private final Relation input;
+  private final OverCalls overCalls;
   private final Slots slots;
   private final ColumnNames names;
   private final List<Item> items = new ArrayList<>();
@@ -32,9 +33,14 @@ final class SelectList implements Scope {
   private final Map<Integer, Expr> slotsByPosition = new HashMap<>();
 
   SelectList(Expressions sql, Relation input) {
+    this(sql, input, new OverCalls(sql, input, List.of()));
+  }
+
+  SelectList(Expressions sql, Relation input, OverCalls overCalls) {
+    this.overCalls = overCalls;
     this.sql = sql;
     this.input = input;
-    slots = new Slots(input.width());
+    slots = new Slots(overCalls.relation().width());
     names = new ColumnNames(sql, input);
   }
 
@@ -118,6 +124,11 @@ final class SelectList implements Scope {
     return positions.stream()
         .findFirst()
         .map(position -> Binding.ofFirstPart(reuse(position), name));
+  }
+
+  @Override
+  public Optional<Expr> over(Expression.Over over) {
+    return overCalls.value(over);
   }
 
   @Override

@@ -81,6 +81,19 @@ public sealed interface Expression {
     }
   }
 
+  /** {@code call OVER (window)}. */
+  record Over(Call call, OverClause window, @Nullable Place place) implements Expression {
+    @Override
+    public List<Expression> children() {
+      return Stream.of(
+              call.children().stream(),
+              window.partitionBy().stream(),
+              window.orderBy().stream().map(OverClause.Sort::value))
+          .flatMap(part -> part)
+          .toList();
+    }
+  }
+
   /** CAST, or TRY_CAST when lenient. */
   record Cast(Expression operand, DataType type, boolean lenient, @Nullable Place place)
       implements Expression {

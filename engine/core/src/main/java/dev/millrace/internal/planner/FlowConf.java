@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * A flow's {@code spark_conf}, checked.
  *
  * @param appendMode whether each result is written once, when it is final
+ * @param overWaits whether a row with OVER is held until the watermark has passed it
  * @param slotLimit the most slots that may be used
  * @param deadLetter the name of the sink for records that cannot be processed
  * @param warnings one for each Spark key that means nothing here
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public record FlowConf(
     FlowSettings settings,
     boolean appendMode,
+    boolean overWaits,
     Optional<Integer> slotLimit,
     Optional<String> deadLetter,
     Optional<Duration> stateTtl,
@@ -76,13 +78,16 @@ public record FlowConf(
                 conf.choice("millrace.wait", "park", "park", "spin").toUpperCase(Locale.ROOT)),
             zone(conf));
     boolean appendMode = conf.choice(OUTPUT_MODE, "update", "update", "append").equals("append");
+    boolean overWaits =
+        conf.choice("millrace.over.emit", "immediate", "immediate", "watermark")
+            .equals("watermark");
     Optional<Integer> slotLimit = conf.integer("millrace.slots", 1, Integer.MAX_VALUE);
     Optional<String> deadLetter =
         conf.string(DEAD_LETTER).map(String::strip).filter(name -> !name.isEmpty());
     Optional<Duration> stateTtl = conf.duration("millrace.state.ttl");
     List<String> warnings = ignoreTuningKeys(conf);
     conf.rejectUnknown();
-    return new FlowConf(settings, appendMode, slotLimit, deadLetter, stateTtl, warnings);
+    return new FlowConf(settings, appendMode, overWaits, slotLimit, deadLetter, stateTtl, warnings);
   }
 
   private static void checkTrigger(Options conf, boolean continuous) {

@@ -9,6 +9,7 @@ import dev.millrace.internal.logical.AssignSessions;
 import dev.millrace.internal.logical.AssignWindows;
 import dev.millrace.internal.logical.Deduplicate;
 import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.logical.Rolling;
 import dev.millrace.internal.logical.StreamJoin;
 import dev.millrace.internal.logical.TableJoin;
 import dev.millrace.internal.lookup.FinalRows;
@@ -41,6 +42,7 @@ public final class Planner {
           new Rule<>(AssignWindows.class, WindowPlanner::assign),
           new Rule<>(Deduplicate.class, DeduplicatePlanner::plan),
           new Rule<>(StreamJoin.class, StreamJoinPlanner::plan),
+          new Rule<>(Rolling.class, RollingPlanner::plan),
           new Rule<>(LogicalPlan.Watermark.class, Planner::watermark));
 
   private record Rule<P extends LogicalPlan>(Class<P> step, BiFunction<Planning, P, Edge> planner) {

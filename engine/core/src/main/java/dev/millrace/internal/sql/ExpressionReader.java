@@ -84,12 +84,18 @@ final class ExpressionReader extends SparkSqlBaseVisitor<Expression> {
   private final SqlText text;
   private final LiteralReader literals;
   private final TypeReader types;
+  private final OverReader windows;
   private int depth;
 
   ExpressionReader(SqlText text) {
     this.text = text;
     literals = new LiteralReader(text);
     types = new TypeReader(text);
+    windows = new OverReader(text, this);
+  }
+
+  OverReader windows() {
+    return windows;
   }
 
   /**
@@ -264,17 +270,30 @@ final class ExpressionReader extends SparkSqlBaseVisitor<Expression> {
     if (node.nulls != null) {
       applyNullTreatment(node, function, arguments);
     }
-    return new Call(
-        function,
-        arguments,
-        node.DISTINCT() != null,
-        node.filter == null ? null : visit(node.filter),
-        text.place(node));
+    Call call =
+        new Call(
+            function,
+            arguments,
+            node.DISTINCT() != null,
+            node.filter == null ? null : visit(node.filter),
+            text.place(node));
+    return node.OVER() == null
+        ? call
+        : new Expression.Over(call, windows.read(node.windowSpec()), text.place(node));
   }
 
-  /** IGNORE NULLS and RESPECT NULLS become the function's second argument. */
+  /** IGNORE NULLS and RESPECT NULLS become the function's second argument, or lag's fourth. */
   private void applyNullTreatment(CallContext node, String function, List<Expression> arguments) {
     boolean ignore = node.IGNORE_NULLS() != null;
+    if (function.equals("lag") && !arguments.isEmpty() && arguments.size() <= 3) {
+      List<Expression> defaults =
+          List.of(
+              Constant.of(1, AtomicType.INT),
+              Constant.of(null, AtomicType.VOID),
+              Constant.of(ignore, AtomicType.BOOLEAN));
+      arguments.addAll(defaults.subList(arguments.size() - 1, defaults.size()));
+      return;
+    }
     if (!NULL_TREATING.contains(function)) {
       throw text.error(
           node,

@@ -124,6 +124,7 @@ final class QueryReader {
     if (node.where != null) {
       input = new Query.Filter(input, expressions.visit(node.where));
     }
+    expressions.windows().define(node.namedWindow());
     List<SelectItemContext> items = node.selectItem();
     SelectItemContext last = items.get(items.size() - 1);
     if (node.relation() == null && last.getStart().getType() == SparkSqlLexer.FROM) {

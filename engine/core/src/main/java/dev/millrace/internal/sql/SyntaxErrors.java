@@ -49,8 +49,7 @@ final class SyntaxErrors {
           entry("GROUPING SETS", ONE_GROUPING),
           entry("WITH RECURSIVE", ""),
           entry("( SELECT", NO_SUBQUERY),
-          entry("LATERAL (", "LATERAL takes a generator, such as explode."),
-          entry("OVER", ""));
+          entry("LATERAL (", "LATERAL takes a generator, such as explode."));
 
   private static final Set<String> COMMANDS =
       Set.of(

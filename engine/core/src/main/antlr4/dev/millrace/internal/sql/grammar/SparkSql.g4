@@ -45,7 +45,8 @@ queryBody
     (FROM relation join* lateralView*)?
     (WHERE where=expression)?
     (GROUP BY (allKeys=ALL | keys+=expression (',' keys+=expression)*))?
-    (HAVING having=expression)?                                 # select
+    (HAVING having=expression)?
+    (WINDOW namedWindow (',' namedWindow)*)?                    # select
   | '(' query ')'                                               # nestedQuery
   | values alias?                                               # valuesQuery
   ;
@@ -122,7 +123,7 @@ primary
   | keywordCall                                                 # specialCall
   | functionName '(' ((DISTINCT | ALL)? namedExpression (',' namedExpression)*)? ')'
     (FILTER '(' WHERE filter=expression ')')?
-    nulls=(IGNORE_NULLS | RESPECT_NULLS)?                       # call
+    nulls=(IGNORE_NULLS | RESPECT_NULLS)? (OVER windowSpec)?    # call
   | identifier                                                  # column
   | '*' except?                                                 # star
   | '(' namedExpression (',' namedExpression)* ')'              # parenthesized
@@ -134,6 +135,16 @@ primary
 
 except     : EXCEPT '(' qualifiedName (',' qualifiedName)* ')' ;
 whenClause : WHEN condition=expression THEN result=expression ;
+
+namedWindow : name AS windowSpec ;
+windowSpec
+  : identifier
+  | '(' identifier ')'
+  | '(' (PARTITION BY expression (',' expression)*)? (ORDER BY sortItem (',' sortItem)*)?
+    ((RANGE | ROWS) (BETWEEN frameBound AND frameBound | frameBound))? ')'
+  ;
+sortItem   : expression (ASC | DESC)? (NULLS nulls=IDENTIFIER)? ;
+frameBound : CURRENT ROW | (UNBOUNDED | value) (PRECEDING | FOLLOWING) ;
 
 // Functions whose arguments may be separated by words
 keywordCall
@@ -185,7 +196,7 @@ identifier : plainWord | clauseWord ;
 
 functionName
   : IDENTIFIER | QUOTED_IDENTIFIER | TIME_UNIT | ANY | ARRAY | DIV | FILTER | ILIKE | LEFT | LIKE | MAP
-  | RIGHT | RLIKE | SOME | STRUCT | WINDOW
+  | RIGHT | RLIKE | SOME | STRUCT | WINDOW | overWord
   ;
 
 // Also an alias with no AS before it
@@ -194,6 +205,11 @@ plainWord
   | ESCAPE | EXTRACT | FILTER | INTERVAL | LEADING | LOCAL | MAP | OF | OFFSET | OVERLAY | PLACING
   | POSITION | SOME | STRUCT | SUBSTRING | TIME | TO | TRAILING | TRIM | TRY_CAST | UNKNOWN
   | VALUES | VIEW | WITHIN | WITHOUT | ZONE
+  | overWord
+  ;
+
+overWord
+  : ASC | CURRENT | DESC | FOLLOWING | NULLS | PARTITION | PRECEDING | RANGE | ROW | ROWS | UNBOUNDED
   ;
 
 clauseWord
@@ -209,6 +225,7 @@ ANTI : 'ANTI' ;
 ANY : 'ANY' ;
 ARRAY : 'ARRAY' ;
 AS : 'AS' ;
+ASC : 'ASC' ;
 BETWEEN : 'BETWEEN' ;
 BOTH : 'BOTH' ;
 BY : 'BY' ;
@@ -217,7 +234,9 @@ CAST : 'CAST' ;
 CLUSTER : 'CLUSTER' ;
 COMMENT : 'COMMENT' ;
 CROSS : 'CROSS' ;
+CURRENT : 'CURRENT' ;
 DELAY : 'DELAY' ;
+DESC : 'DESC' ;
 DISTINCT : 'DISTINCT' ;
 DISTRIBUTE : 'DISTRIBUTE' ;
 DIV : 'DIV' ;
@@ -228,6 +247,7 @@ EXCEPT : 'EXCEPT' ;
 EXTRACT : 'EXTRACT' ;
 FALSE : 'FALSE' ;
 FILTER : 'FILTER' ;
+FOLLOWING : 'FOLLOWING' ;
 FOR : 'FOR' ;
 FROM : 'FROM' ;
 FULL : 'FULL' ;
@@ -252,6 +272,7 @@ MINUS : 'MINUS' ;
 NATURAL : 'NATURAL' ;
 NOT : 'NOT' ;
 NULL : 'NULL' ;
+NULLS : 'NULLS' ;
 OF : 'OF' ;
 OFFSET : 'OFFSET' ;
 ON : 'ON' ;
@@ -260,13 +281,18 @@ ORDER : 'ORDER' ;
 OUTER : 'OUTER' ;
 OVER : 'OVER' ;
 OVERLAY : 'OVERLAY' ;
+PARTITION : 'PARTITION' ;
 PIVOT : 'PIVOT' ;
 PLACING : 'PLACING' ;
 POSITION : 'POSITION' ;
+PRECEDING : 'PRECEDING' ;
 QUALIFY : 'QUALIFY' ;
+RANGE : 'RANGE' ;
 RESPECT_NULLS : 'RESPECT' [ \t\r\n]+ 'NULLS' {endsWord()}? ;
 RIGHT : 'RIGHT' ;
 RLIKE : 'RLIKE' | 'REGEXP' ;
+ROW : 'ROW' ;
+ROWS : 'ROWS' ;
 SELECT : 'SELECT' ;
 SEMI : 'SEMI' ;
 SOME : 'SOME' ;
@@ -281,6 +307,7 @@ TRAILING : 'TRAILING' ;
 TRIM : 'TRIM' ;
 TRUE : 'TRUE' ;
 TRY_CAST : 'TRY_CAST' ;
+UNBOUNDED : 'UNBOUNDED' ;
 UNION : 'UNION' ;
 UNKNOWN : 'UNKNOWN' ;
 UNPIVOT : 'UNPIVOT' ;
