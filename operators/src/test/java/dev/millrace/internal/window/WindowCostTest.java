@@ -5,49 +5,31 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.expr.Literal;
-import dev.millrace.internal.operator.Counter;
+import dev.millrace.internal.operator.MeteredContext;
 import dev.millrace.internal.operator.Metric;
 import dev.millrace.internal.operator.Operator;
-import dev.millrace.internal.operator.OperatorContext;
 import dev.millrace.internal.row.Allocations;
-import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
-import dev.millrace.internal.state.CachedTable;
-import dev.millrace.internal.state.ChangeSink;
-import dev.millrace.internal.state.KeyGroupRange;
-import dev.millrace.internal.state.KeyedState;
-import dev.millrace.internal.state.LiveState;
-import dev.millrace.internal.state.Sizing;
-import dev.millrace.internal.state.StateTable;
-import dev.millrace.internal.state.TimerQueue;
-import dev.millrace.internal.state.Timers;
 import dev.millrace.internal.types.AtomicType;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.codehaus.janino.Visitor;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Counts the work of windows over real state. */
-class WindowCostTest implements OperatorContext, KeyedState {
-  private final Map<Metric, Counter> counters = new EnumMap<>(Metric.class);
+class WindowCostTest {
+  private final MeteredContext context = new MeteredContext();
   private final RowWriter row = new RowWriter();
   private final Bytes key = Bytes.utf8("card");
-  private final List<LiveState> opened = new ArrayList<>();
-  private long reads;
   private long written;
   private long time;
 
   @AfterEach
   void freeState() {
-    opened.forEach(LiveState::close);
+    context.close();
   }
 
   private Operator counting(long size, long slide, boolean appends) {
@@ -57,7 +39,7 @@ class WindowCostTest implements OperatorContext, KeyedState {
             () -> (earlier, later) -> earlier.setLong(earlier.getLong() + later.getLong()));
     return new WindowSpec(
             new WindowGrid(size, slide, 0), List.of(count), appends, true, Optional.empty())
-        .create(this, result -> written++);
+        .create(context, result -> written++);
   }
 
   private Row next() {
@@ -70,17 +52,16 @@ class WindowCostTest implements OperatorContext, KeyedState {
     for (int i = 0; i < 10_000; i++) {
       windows.onRow(0, next());
     }
-    assertThat(reads).isEqualTo(10_000);
-    assertThat(counter(Metric.STATE_ROWS_UPDATED).get()).isEqualTo(10_000);
+    assertThat(context.takeReads()).isEqualTo(10_000);
+    assertThat(context.counter(Metric.STATE_ROWS_UPDATED).get()).isEqualTo(10_000);
 
-    reads = 0;
     assertThat(windows.onWatermark(Operator.END_OF_TIME)).isFalse();
     while (!windows.onWatermark(Operator.END_OF_TIME)) {
       assertThat(written).isLessThan(20_000);
     }
     assertThat(written).isEqualTo(10_000 + 3_599);
-    assertThat(reads / written).isLessThan(30);
-    assertThat(opened).allMatch(state -> state.size() == 0);
+    assertThat(context.takeReads() / written).isLessThan(30);
+    assertThat(context.isEmpty()).isTrue();
   }
 
   @ParameterizedTest
@@ -94,69 +75,5 @@ class WindowCostTest implements OperatorContext, KeyedState {
         };
     assertThat(Allocations.bytesPerRun(step)).isLessThan(1);
     assertThat(written).isPositive();
-  }
-
-  private static Sizing sizing() {
-    return new Sizing(KeyGroupRange.ALL, 1 << 16, 0, 0);
-  }
-
-  @Override
-  public StateTable table(String name) {
-    CachedTable table = new CachedTable(sizing(), ChangeSink.NONE);
-    opened.add(table);
-    return new StateTable() {
-      @Override
-      public @Nullable Bytes get(int keyGroup, Bytes cell) {
-        reads++;
-        return table.get(keyGroup, cell);
-      }
-
-      @Override
-      public void put(int keyGroup, Bytes cell, Bytes value) {
-        table.put(keyGroup, cell, value);
-      }
-
-      @Override
-      public void remove(int keyGroup, Bytes cell) {
-        table.remove(keyGroup, cell);
-      }
-
-      @Override
-      public long size() {
-        return table.size();
-      }
-
-      @Override
-      public void forEach(Visitor visitor) {
-        table.forEach(visitor);
-      }
-    };
-  }
-
-  @Override
-  public TimerQueue timers(String name) {
-    Timers timers = new Timers(sizing(), ChangeSink.NONE);
-    opened.add(timers);
-    return timers;
-  }
-
-  @Override
-  public KeyedState state() {
-    return this;
-  }
-
-  @Override
-  public Counter counter(Metric metric) {
-    return counters.computeIfAbsent(metric, unused -> new Counter());
-  }
-
-  @Override
-  public Origin origin() {
-    return new Origin();
-  }
-
-  @Override
-  public long nowMicros() {
-    return 0;
   }
 }
