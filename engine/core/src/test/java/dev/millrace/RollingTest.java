@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.millrace.errors.AnalysisException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +94,26 @@ class RollingTest {
       assertThat(driver.output()).containsExactly(Row.of(1L), Row.of(1L), Row.of(2L));
       assertThat(driver.progress().stateOperators().get(0).numRowsDroppedByWatermark())
           .isEqualTo(1);
+    }
+  }
+
+  @Test
+  void rollsOverClosedWindows() {
+    DataFrame rows =
+        payments
+            .groupBy(Functions.expr("window(ts, '1 minute')"))
+            .count()
+            .selectExpr(
+                "collect_list(count) OVER (ORDER BY window.end RANGE INTERVAL 1 MINUTE PRECEDING)");
+    try (FlowDriver driver =
+        FlowDriver.of(rows).config("millrace.over.emit", "watermark").start()) {
+      driver
+          .send("in", "a", at(1), 1.0)
+          .send("in", "a", at(61), 1.0)
+          .send("in", "a", at(62), 1.0)
+          .send("in", "a", at(121), 1.0);
+      assertThat(driver.advanceWatermark(at(180)).output().stream().map(row -> row.get(0)))
+          .containsExactly(List.of(1L), List.of(1L, 2L), List.of(2L, 1L));
     }
   }
 
