@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.FlowPlan;
+import dev.millrace.internal.planner.Explanation;
 import dev.millrace.internal.planner.FlowConf;
 import dev.millrace.internal.planner.FlowDefinition;
 import dev.millrace.internal.planner.Planner;
@@ -78,10 +79,19 @@ public final class DataStreamWriter {
    * Sends the records that the flow cannot process to a second sink, so that they do not stop it.
    */
   public DataStreamWriter deadLetter(String sinkFormat, Map<String, String> sinkOptions) {
-    String name = "deadLetter";
+    return sideOutput(SideOutput.DEAD_LETTERS, sinkFormat, sinkOptions);
+  }
+
+  /** Reports to a second sink each row that is dropped because the watermark has passed it. */
+  public DataStreamWriter lateRows(String sinkFormat, Map<String, String> sinkOptions) {
+    return sideOutput(SideOutput.LATE_ROWS, sinkFormat, sinkOptions);
+  }
+
+  private DataStreamWriter sideOutput(
+      SideOutput kind, String sinkFormat, Map<String, String> sinkOptions) {
+    String name = FlowConf.method(kind);
     sideOutputs.put(
-        SideOutput.DEAD_LETTERS,
-        new FlowDefinition.Target(name, session.sink(name, sinkFormat, sinkOptions)));
+        kind, new FlowDefinition.Target(name, session.sink(name, sinkFormat, sinkOptions)));
     return this;
   }
 
@@ -120,11 +130,13 @@ public final class DataStreamWriter {
             settings,
             location == null ? null : session.resolve(Path.of(location)),
             trigger.isContinuous());
-    if (flowConf.deadLetter().isPresent() && !sideOutputs.containsKey(SideOutput.DEAD_LETTERS)) {
-      throw new AnalysisException(
-          "UNKNOWN_SINK",
-          "`%s` names a sink, and only a pipeline has named sinks. Call deadLetter(format, options) instead."
-              .formatted(FlowConf.DEAD_LETTER));
+    for (SideOutput kind : flowConf.sideSinks().keySet()) {
+      if (!sideOutputs.containsKey(kind)) {
+        throw new AnalysisException(
+            "UNKNOWN_SINK",
+            "`%s` names a sink, and only a pipeline has named sinks. Call %s(format, options) instead."
+                .formatted(FlowConf.key(kind), FlowConf.method(kind)));
+      }
     }
     FlowPlan plan =
         Planner.plan(
@@ -132,6 +144,7 @@ public final class DataStreamWriter {
                 name, rows, name, session.sink(name, format, sinkOptions), flowConf, sideOutputs));
     Slots.require(owner, List.of(plan), flowConf.slotLimit());
     Session.warn(flowConf.warnings());
+    Session.warn(Explanation.warnings(plan));
     return Flows.start(plan, session.listeners());
   }
 }

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FlowDriver implements AutoCloseable {
   private static final String NAME = "test";
+  private static final String OWNER = "the flow under test";
   private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
   private static final String FOREVER = "50000 days";
 
@@ -144,7 +145,9 @@ public final class FlowDriver implements AutoCloseable {
 
   /** Like {@link #restore()}, with this many tasks after each shuffle. */
   public FlowDriver restore(int shufflePartitions) {
-    conf.put(SHUFFLE_PARTITIONS, String.valueOf(shufflePartitions));
+    Map<String, String> change = Map.of(SHUFFLE_PARTITIONS, String.valueOf(shufflePartitions));
+    FlowConf.parse(OWNER, change, null, true); // A count that is refused must not stay set.
+    conf.putAll(change);
     return restore();
   }
 
@@ -200,10 +203,10 @@ public final class FlowDriver implements AutoCloseable {
   }
 
   private FlowDefinition define() {
-    FlowConf flowConf = rows.session().flowConf("the flow under test", conf, folder, true);
+    FlowConf flowConf = rows.session().flowConf(OWNER, conf, folder, true);
     Map<SideOutput, FlowDefinition.Target> sides = new EnumMap<>(SideOutput.class);
     sides.put(SideOutput.LATE_ROWS, new FlowDefinition.Target("lateRows", lateRows));
-    if (flowConf.deadLetter().isPresent()) {
+    if (flowConf.sideSinks().containsKey(SideOutput.DEAD_LETTERS)) {
       sides.put(SideOutput.DEAD_LETTERS, new FlowDefinition.Target("deadLetters", deadLetters));
     }
     return rows.session().define(NAME, rows, NAME, output, flowConf, sides);
@@ -235,7 +238,7 @@ public final class FlowDriver implements AutoCloseable {
 
     /** Collects the records that the flow cannot process, where it would otherwise throw. */
     public Builder deadLetters() {
-      return config(FlowConf.DEAD_LETTER, "deadLetters");
+      return config(FlowConf.key(SideOutput.DEAD_LETTERS), "deadLetters");
     }
 
     /** The partitions of each source, each with a watermark of its own; by default 1. */

@@ -102,12 +102,10 @@ public final class Pipeline implements AutoCloseable {
         session.flowConf("the flow `%s`".formatted(flowName), sparkConf, location, continuous);
     Map<SideOutput, FlowDefinition.Target> sideOutputs = new EnumMap<>(SideOutput.class);
     flowConf
-        .deadLetter()
-        .ifPresent(
-            side ->
-                sideOutputs.put(
-                    SideOutput.DEAD_LETTERS,
-                    sideTarget(flowName, target, side, FlowConf.DEAD_LETTER)));
+        .sideSinks()
+        .forEach(
+            (kind, side) ->
+                sideOutputs.put(kind, sideTarget(flowName, target, side, FlowConf.key(kind))));
     flows.add(session.define(flowName, rows, target, sink, flowConf, sideOutputs));
   }
 
@@ -143,10 +141,10 @@ public final class Pipeline implements AutoCloseable {
     session.removeListener(listener);
   }
 
-  /** What is allowed but probably not meant, such as a Spark setting that has no effect here. */
+  /** What is allowed but probably not meant, such as state that grows without bound. */
   public synchronized List<String> warnings() {
     Set<String> warnings = new LinkedHashSet<>(conf.warnings());
-    flows.forEach(flow -> warnings.addAll(flow.conf().warnings()));
+    flows.forEach(flow -> warnings.addAll(Planner.warnings(flow)));
     if (storage == null && continuous) {
       warnings.add(
           "The pipeline has no `storage`, so it keeps no checkpoints and every start is a fresh one.");

@@ -6,8 +6,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -160,18 +163,34 @@ public final class Row {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Row row && Arrays.deepEquals(values.toArray(), row.values.toArray());
+    return other instanceof Row row && Objects.equals(content(values), content(row.values));
   }
 
   @Override
   public int hashCode() {
-    return Arrays.deepHashCode(values.toArray());
+    return Objects.hashCode(content(values));
   }
 
   /** Such as {@code [card-1, 12.5]}. */
   @Override
   public String toString() {
-    return Arrays.deepToString(values.toArray());
+    return String.valueOf(content(values));
+  }
+
+  /** The value with each byte array as a list, since arrays are equal only to themselves. */
+  private static @Nullable Object content(@Nullable Object value) {
+    if (value instanceof byte[] bytes) {
+      return IntStream.range(0, bytes.length).mapToObj(i -> bytes[i]).toList();
+    }
+    if (value instanceof List<?> list) {
+      return list.stream().map(Row::content).toList();
+    }
+    if (value instanceof Map<?, ?> map) {
+      Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+      map.forEach((key, each) -> entries.put(content(key), content(each)));
+      return entries;
+    }
+    return value;
   }
 
   private <T> T required(int index, Class<T> type) {
@@ -189,7 +208,7 @@ public final class Row {
     if (value != null && !type.isInstance(value)) {
       throw new MillraceException(
           "ROW_VALUE_TYPE_MISMATCH",
-          "The field %s holds a %s, and cannot be read as a %s."
+          "The field %s is of the class %s, and cannot be read as %s."
               .formatted(describe(index), value.getClass().getSimpleName(), type.getSimpleName()));
     }
     return type.cast(value);

@@ -1,9 +1,14 @@
 package dev.millrace;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class FlowDriverTest {
@@ -32,6 +37,52 @@ class FlowDriverTest {
           .containsExactly(Row.of("a", 1L), Row.of("b", 2L), Row.of("a", 4L), Row.of("b", 6L));
       assertThat(driver.output().get(3).getLong("TOTAL")).isEqualTo(6);
       assertThat(driver.stateRows()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void passesNestedValuesThrough() {
+    DataFrame rows =
+        session
+            .readStream()
+            .format("memory")
+            .name("in")
+            .schema(
+                "price DECIMAL(4,2), stops ARRAY<STRUCT<city: STRING, n: BIGINT>>, tags MAP<STRING, DATE>")
+            .load();
+    Map<String, LocalDate> tags = Map.of("due", LocalDate.of(2026, 1, 1));
+    try (FlowDriver driver = FlowDriver.of(rows).start()) {
+      driver.send("in", 1.5, List.of(Row.of("Oslo", 1), Row.named(Map.of("N", 2))), tags);
+      assertThat(driver.output())
+          .containsExactly(
+              Row.of(new BigDecimal("1.50"), List.of(Row.of("Oslo", 1L), Row.of(null, 2L)), tags));
+    }
+  }
+
+  @Test
+  void refusesMistakesAndGoesOn() {
+    try (FlowDriver driver = FlowDriver.of(payments).start()) {
+      assertThatThrownBy(() -> driver.send("payment", "a", 1)).hasMessageContaining("[payments]");
+      assertThatThrownBy(() -> driver.send("payments", "a")).hasMessageContaining("[card, amount]");
+      assertThatThrownBy(() -> driver.send("payments", "a", 1L << 40))
+          .hasMessageContaining("`amount`");
+      assertThatThrownBy(() -> driver.sendTo("payments", 1, "a", 1))
+          .hasMessageContaining("no partition 1");
+      assertThatThrownBy(() -> driver.restore(0))
+          .hasMessageContaining("spark.sql.shuffle.partitions");
+      assertThat(driver.send("payments", "a", 1).restore().endInput().output())
+          .containsExactly(Row.of("a", 1));
+      assertThatThrownBy(() -> driver.send("payments", "a", 1)).hasMessageContaining("has ended");
+    }
+  }
+
+  @Test
+  void throwsWhatWouldStopTheFlowAndStaysStopped() {
+    try (FlowDriver driver = FlowDriver.of(payments.selectExpr("6 div amount")).start()) {
+      assertThatThrownBy(() -> driver.send("payments", "a", 0))
+          .hasMessageContaining("DIVIDE_BY_ZERO")
+          .hasMessageContaining("offset 0");
+      assertThatThrownBy(driver::checkpoint).hasMessageContaining("DIVIDE_BY_ZERO");
     }
   }
 

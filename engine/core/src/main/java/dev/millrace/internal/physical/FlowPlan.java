@@ -1,8 +1,10 @@
 package dev.millrace.internal.physical;
 
 import dev.millrace.internal.operator.SideOutput;
+import dev.millrace.internal.operator.StateSpec;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * One flow, ready to run.
@@ -21,6 +23,18 @@ public record FlowPlan(
 
   public FlowPlan withStages(List<Stage> replaced) {
     return new FlowPlan(name, replaced, settings, sideOutputs);
+  }
+
+  /** What the flow's operators store. */
+  public List<StateSpec> states() {
+    return stages.stream()
+        .flatMap(stage -> stage.allSteps().stream())
+        .flatMap(
+            step ->
+                step instanceof Step.Apply apply
+                    ? apply.operator().state().stream()
+                    : Stream.empty())
+        .toList();
   }
 
   /** Every task of every stage has a thread. */

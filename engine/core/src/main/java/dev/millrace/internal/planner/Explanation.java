@@ -24,6 +24,20 @@ public final class Explanation {
     return explanation.text.toString();
   }
 
+  /** One for each state that grows without bound, unless it ends with the run's finite input. */
+  public static List<String> warnings(FlowPlan flow) {
+    if (!flow.settings().continuous() && flow.settings().checkpointLocation() == null) {
+      return List.of();
+    }
+    return flow.states().stream()
+        .filter(state -> !state.bounded())
+        .map(
+            state ->
+                "The state `%s` of the flow `%s` grows without bound, since no watermark frees it. Set `millrace.state.ttl` to forget what has been idle that long."
+                    .formatted(state.name(), flow.name()))
+        .toList();
+  }
+
   private static String slots(List<FlowPlan> flows) {
     String sum = Slots.sum(flows);
     return sum + (sum.equals("1") ? " slot" : " slots");

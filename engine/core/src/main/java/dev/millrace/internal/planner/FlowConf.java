@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.options.Spelling;
 import dev.millrace.internal.physical.FlowSettings;
@@ -9,6 +10,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param appendMode whether each result is written once, when it is final
  * @param overWaits whether a row with OVER is held until the watermark has passed it
  * @param slotLimit the most slots that may be used
- * @param deadLetter the name of the sink for records that cannot be processed
+ * @param sideSinks the name of the sink for each kind of side output that has one
  * @param warnings one for each Spark key that means nothing here
  */
 public record FlowConf(
@@ -29,10 +31,10 @@ public record FlowConf(
     boolean appendMode,
     boolean overWaits,
     Optional<Integer> slotLimit,
-    Optional<String> deadLetter,
+    Map<SideOutput, String> sideSinks,
     Optional<Duration> stateTtl,
     List<String> warnings) {
-  public static final String DEAD_LETTER = "millrace.deadLetter";
+
   public static final String TRIGGER_INTERVAL = "pipelines.trigger.interval";
   public static final String OUTPUT_MODE = "millrace.outputMode";
   private static final String TRIGGER = "pipelines.trigger";
@@ -82,12 +84,42 @@ public record FlowConf(
         conf.choice("millrace.over.emit", "immediate", "immediate", "watermark")
             .equals("watermark");
     Optional<Integer> slotLimit = conf.integer("millrace.slots", 1, Integer.MAX_VALUE);
-    Optional<String> deadLetter =
-        conf.string(DEAD_LETTER).map(String::strip).filter(name -> !name.isEmpty());
+    Map<SideOutput, String> sideSinks = sideSinks(conf);
     Optional<Duration> stateTtl = conf.duration("millrace.state.ttl");
     List<String> warnings = ignoreTuningKeys(conf);
     conf.rejectUnknown();
-    return new FlowConf(settings, appendMode, overWaits, slotLimit, deadLetter, stateTtl, warnings);
+    return new FlowConf(settings, appendMode, overWaits, slotLimit, sideSinks, stateTtl, warnings);
+  }
+
+  /** The method of {@code DataStreamWriter} that gives a side output its sink. */
+  public static String method(SideOutput kind) {
+    return switch (kind) {
+      case DEAD_LETTERS -> "deadLetter";
+      case LATE_ROWS -> "lateRows";
+    };
+  }
+
+  /** The setting that names a side output's sink. */
+  public static String key(SideOutput kind) {
+    return "millrace." + method(kind);
+  }
+
+  private static Map<SideOutput, String> sideSinks(Options conf) {
+    Map<SideOutput, String> sinks = new EnumMap<>(SideOutput.class);
+    for (SideOutput kind : SideOutput.values()) {
+      String sink = conf.string(key(kind)).orElse("").strip();
+      if (sinks.values().stream().anyMatch(sink::equalsIgnoreCase)) {
+        throw conf.error(
+            "INVALID_OPTION_VALUE",
+            key(kind),
+            "Dead letters and late rows have different columns, and both go to `%s`. Give each a sink of its own."
+                .formatted(sink));
+      }
+      if (!sink.isEmpty()) {
+        sinks.put(kind, sink);
+      }
+    }
+    return sinks;
   }
 
   private static void checkTrigger(Options conf, boolean continuous) {

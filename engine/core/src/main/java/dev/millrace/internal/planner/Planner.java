@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a flow into stages. */
@@ -86,6 +87,13 @@ public final class Planner {
   /** Throws whatever {@link #plan} would refuse, without asking a source for its partitions. */
   public static void check(FlowDefinition flow) {
     new Planner(flow, source -> 1).planFlow(flow);
+  }
+
+  /** What is allowed but probably not meant. It asks no source for its partitions. */
+  public static List<String> warnings(FlowDefinition flow) {
+    return Stream.concat(
+            flow.conf().warnings().stream(), Explanation.warnings(plan(flow, source -> 1)).stream())
+        .toList();
   }
 
   public static FlowPlan plan(FlowDefinition flow) {

@@ -26,7 +26,7 @@ final class Planning {
 
   Planning(FlowConf conf, LogicalPlan declared) {
     this.conf = conf;
-    this.query = pruning.prune(declared);
+    this.query = pruning.prune(UnionWatermarks.complete(declared));
     this.sql = new Expressions(conf.settings().zone(), SqlParser::dataType);
     List<LogicalPlan> plans = query.inputsFirst();
     for (LogicalPlan plan : plans) {

@@ -5,7 +5,6 @@ import dev.millrace.internal.checkpoint.CheckpointStore;
 import dev.millrace.internal.checkpoint.TaskState;
 import dev.millrace.internal.operator.StateSpec;
 import dev.millrace.internal.physical.FlowPlan;
-import dev.millrace.internal.physical.Step;
 import dev.millrace.internal.runtime.metrics.RunningSource;
 import dev.millrace.internal.runtime.metrics.TaskReport;
 import dev.millrace.internal.runtime.task.TaskSnapshot;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run's use of the checkpoint store: what it starts from, and what it publishes. */
@@ -29,14 +27,7 @@ final class Checkpoints {
   }
 
   private static Map<String, String> layouts(FlowPlan plan) {
-    return plan.stages().stream()
-        .flatMap(stage -> stage.allSteps().stream())
-        .flatMap(
-            step ->
-                step instanceof Step.Apply apply
-                    ? apply.operator().state().stream()
-                    : Stream.empty())
-        .collect(Collectors.toMap(StateSpec::name, StateSpec::layout));
+    return plan.states().stream().collect(Collectors.toMap(StateSpec::name, StateSpec::layout));
   }
 
   long nextId() {

@@ -18,6 +18,7 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a flow's real tasks on the calling thread, on a clock that the caller moves. The seed picks
@@ -39,6 +40,7 @@ public final class Simulation implements FlowClock, AutoCloseable {
   private final Execution execution;
   private IntPredicate paused = task -> false;
   private long nanos;
+  private @Nullable RuntimeException firstFault;
 
   Simulation(FlowPlan plan, long seed) {
     this(plan, seed, START);
@@ -170,7 +172,20 @@ public final class Simulation implements FlowClock, AutoCloseable {
     return execution.tasks().size() + 2;
   }
 
+  /** A task that has thrown is in the middle of a row, so the run is over. */
   private int step(int actor) {
+    if (firstFault != null) {
+      throw firstFault;
+    }
+    try {
+      return stepActor(actor);
+    } catch (RuntimeException fault) {
+      firstFault = fault;
+      throw fault;
+    }
+  }
+
+  private int stepActor(int actor) {
     List<Task> tasks = execution.tasks();
     if (actor < tasks.size()) {
       return paused.test(actor) || tasks.get(actor).isDone() ? 0 : tasks.get(actor).step();

@@ -116,6 +116,22 @@ class WatermarkSimulationTest {
   }
 
   @Test
+  void aSinkThatBlocksAsASilenceEndsMakesNoRowLate() {
+    Topic topic = new Topic(2);
+    try (Simulation flow = new Simulation(windows(topic).tasks(2, 1).build(), 1)) {
+      flow.pass(Duration.ofMinutes(1));
+      topic.send(0, "a", at("10:05:00"));
+      flow.settle();
+      flow.pause(task -> task == 2);
+      topic.send(1, "a", at("10:00:00"));
+      flow.pass(Duration.ofSeconds(10));
+      flow.pause(task -> false);
+      assertThat(lateRows(flow)).isZero();
+    }
+    assertThat(results.lines()).containsExactly("a@10:00=1");
+  }
+
+  @Test
   void aClosedWindowStaysClosedAfterARestartWithOtherTasks() {
     Topic topic = new Topic(1);
     topic.send(0, "a", at("10:00:05"));

@@ -1,6 +1,7 @@
 package dev.millrace.internal.launcher;
 
 import dev.millrace.streaming.SourceProgress;
+import dev.millrace.streaming.StateOperatorProgress;
 import dev.millrace.streaming.StreamingQueryListener;
 import dev.millrace.streaming.StreamingQueryProgress;
 import java.io.PrintWriter;
@@ -16,7 +17,8 @@ final class RunReporter extends StreamingQueryListener {
   private final boolean printsProgress;
   private final Map<UUID, Totals> flows = new ConcurrentHashMap<>();
 
-  private record Totals(String name, long read, long written, long malformed, long deadLetters) {}
+  private record Totals(
+      String name, long read, long written, long malformed, long deadLetters, long late) {}
 
   RunReporter(PrintWriter err, boolean printsProgress) {
     this.err = err;
@@ -25,7 +27,7 @@ final class RunReporter extends StreamingQueryListener {
 
   @Override
   public void onQueryStarted(QueryStartedEvent event) {
-    flows.put(event.runId(), new Totals(event.name(), 0, 0, 0, 0));
+    flows.put(event.runId(), new Totals(event.name(), 0, 0, 0, 0, 0));
     err.printf("The flow `%s` has started.%n", event.name());
   }
 
@@ -40,7 +42,11 @@ final class RunReporter extends StreamingQueryListener {
                 sum.read() + report.numInputRows(),
                 sum.written() + report.sink().numOutputRows(),
                 sum.malformed() + count(report, "numMalformedRecords"),
-                sum.deadLetters() + count(report, "numDeadLetters")));
+                sum.deadLetters() + count(report, "numDeadLetters"),
+                sum.late()
+                    + report.stateOperators().stream()
+                        .mapToLong(StateOperatorProgress::numRowsDroppedByWatermark)
+                        .sum()));
     if (printsProgress) {
       err.println(report.json());
     }
@@ -52,12 +58,13 @@ final class RunReporter extends StreamingQueryListener {
     if (totals != null && event.exception().isEmpty()) {
       err.printf(
           Locale.ROOT,
-          "The flow `%s` has ended. Rows read: %,d; written: %,d; malformed: %,d; dead letters: %,d.%n",
+          "The flow `%s` has ended. Rows read: %,d; written: %,d; malformed: %,d; dead letters: %,d%s.%n",
           totals.name(),
           totals.read(),
           totals.written(),
           totals.malformed(),
-          totals.deadLetters());
+          totals.deadLetters(),
+          totals.late() == 0 ? "" : String.format(Locale.ROOT, "; late: %,d", totals.late()));
     }
   }
 

@@ -63,9 +63,17 @@ public final class ShuffledTask extends Task {
 
   @Override
   int readInput() {
+    // A ring that was idle may have woken while this task was blocked. That must be known before
+    // the other rings, or the end of a grace period, move the watermark past its rows.
+    int count = 0;
+    for (int i = 0; i < inlets.size(); i++) {
+      count += inlets.get(i).readWhileIdle(ROWS_PER_STEP - count);
+    }
+    if (count == ROWS_PER_STEP || context.watermarkDue) {
+      return count;
+    }
     merger.onTime(context.nanos);
     passMergedWatermark();
-    int count = 0;
     for (int i = 0; i < inlets.size() && count < ROWS_PER_STEP && !context.watermarkDue; i++) {
       turn = turn + 1 < inlets.size() ? turn + 1 : 0;
       count += inlets.get(turn).read(ROWS_PER_STEP - count);
@@ -99,11 +107,20 @@ public final class ShuffledTask extends Task {
     private final int input;
     private final Ring ring;
     private boolean atBarrier;
+    private boolean saidIdle;
 
     Inlet(int index, int input, Ring ring) {
       this.index = index;
       this.input = input;
       this.ring = ring;
+    }
+
+    int readWhileIdle(int limit) {
+      int count = 0;
+      while (saidIdle && count < limit && read(1) == 1) {
+        count++;
+      }
+      return count;
     }
 
     int read(int limit) {
@@ -132,6 +149,7 @@ public final class ShuffledTask extends Task {
 
     @Override
     public void onWatermark(long watermarkMicros, boolean idle) {
+      saidIdle = idle;
       if (watermarkMicros == Operator.END_OF_TIME) {
         merger.end(index);
       } else {
