@@ -59,6 +59,15 @@ class TableJoinTest {
       SELECT a, b FROM s CROSS JOIN t WHERE a * 2 = b OR a = b - 40 | 15,30 5,10 0,40
       SELECT a, b FROM s LEFT JOIN t ON s.k = t.k AND 15 / a > 1 | 15,null 5,30 0,null 7,null
       SELECT a FROM s SEMI JOIN t ON s.k = t.k | 15 5
+      SELECT a FROM s WHERE k IN (SELECT k FROM t) AND a > 5 | 15
+      SELECT a FROM s WHERE (k, a * 6) IN (SELECT * FROM t) | 5
+      SELECT a FROM s WHERE k NOT IN (SELECT k FROM t WHERE b < 40) | 0
+      SELECT a FROM s WHERE k NOT IN (SELECT k FROM t) UNION ALL SELECT a FROM s WHERE k = 1 | 15
+      SELECT a FROM s WHERE k NOT IN (SELECT k FROM t WHERE b > 40) | 15 5 0 7
+      SELECT a FROM s WHERE k NOT IN (SELECT k FROM t WHERE b < a * 2) | 5 0
+      SELECT a FROM s WHERE EXISTS (SELECT 1 FROM t WHERE k = s.k AND b < a) | 15
+      SELECT a FROM s WHERE NOT EXISTS (SELECT * FROM t WHERE t.k = s.k) | 0 7
+      SELECT a FROM s WHERE exists(array(k), x -> x = 2) | 5
       SELECT * FROM s LEFT ANTI JOIN t ON s.k = t.k AND b < a | 2,5 3,0 null,7
       SELECT a, b FROM s JOIN t ON 10 DIV a = t.k WHERE a <> 0 | 5,30 7,10 7,20
       SELECT a, n FROM s JOIN VALUES ('01', 'x'), ('2', 'y') v(k, n) USING (k) | 15,x 5,y
@@ -87,6 +96,10 @@ class TableJoinTest {
       SELECT b FROM s SEMI JOIN t USING (k) | UNRESOLVED_COLUMN
       SELECT * FROM s JOIN t USING (a) | The right side of the join has no column `a`
       SELECT * FROM s JOIN t ON a | JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE
+      SELECT * FROM s WHERE a = 1 OR k IN (SELECT k FROM t) | must be a whole condition
+      SELECT * FROM s WHERE k IN (SELECT * FROM t) | IN_SUBQUERY_LENGTH_MISMATCH
+      SELECT * FROM s WHERE k IN (SELECT a FROM s) | a subquery over tables
+      SELECT * FROM s WHERE EXISTS (SELECT max(b) FROM t WHERE b = a) | cannot aggregate
       SELECT * FROM s JOIN t ON max(a) = b | cannot be used in the condition
       SELECT * FROM s NATURAL JOIN t ON a = b | INCOMPATIBLE_JOIN_TYPES
       SELECT * FROM s FULL JOIN t USING (k) | JOIN_KEEPS_TABLE_ROWS

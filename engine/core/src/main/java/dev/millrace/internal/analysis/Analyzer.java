@@ -70,8 +70,8 @@ public final class Analyzer {
       return ColumnEdits.alias(relation(aliased.input(), tables, nesting), aliased);
     }
     if (query instanceof Query.Filter filter) {
-      return WhereClause.apply(
-          sql, withHidden(filter.input(), tables, nesting), filter.condition());
+      return new SubqueryFilter(sql, subquery -> relation(subquery, tables, nesting))
+          .apply(withHidden(filter.input(), tables, nesting), filter.condition());
     }
     if (query instanceof Query.Select select) {
       return SelectClause.apply(sql, withHidden(select.input(), tables, nesting), select);

@@ -130,6 +130,11 @@ final class ExpressionResolver {
     if (expression instanceof Expression.Alias alias) {
       return resolve(alias.value());
     }
+    if (expression instanceof Expression.Subquery) {
+      throw new AnalysisException(
+          "UNSUPPORTED_FEATURE",
+          "IN or EXISTS with a subquery must be a whole condition of an outer WHERE, or one that AND connects. Use a LEFT JOIN instead.");
+    }
     if (expression instanceof Expression.MultiAlias) {
       throw new AnalysisException(
           "MULTI_ALIAS_WITHOUT_GENERATOR",

@@ -6,20 +6,20 @@ import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.logical.Join;
 import dev.millrace.internal.types.AtomicType;
-import java.util.List;
 
 /** WHERE, and a DataFrame's {@code filter}. */
 final class WhereClause {
   private WhereClause() {}
 
-  static Relation apply(Expressions sql, Relation from, Expression condition) {
-    Relation input = TimeWindows.assign(sql, from, List.of(condition));
-    Scope scope =
-        new Scope.OfRow(
-            input,
-            "INVALID_WHERE_CONDITION",
-            "cannot be used in WHERE, which tests single rows. Test it in HAVING.");
-    Expr test = new ExpressionResolver(sql, scope).resolve(condition);
+  static Scope scope(Relation input) {
+    return new Scope.OfRow(
+        input,
+        "INVALID_WHERE_CONDITION",
+        "cannot be used in WHERE, which tests single rows. Test it in HAVING.");
+  }
+
+  static Relation apply(Expressions sql, Relation input, Expression condition) {
+    Expr test = new ExpressionResolver(sql, scope(input)).resolve(condition);
     if (test.type() != AtomicType.BOOLEAN) {
       throw new AnalysisException(
               "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN",

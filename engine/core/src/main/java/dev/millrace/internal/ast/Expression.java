@@ -126,6 +126,15 @@ public sealed interface Expression {
     }
   }
 
+  /** {@code (values) IN (query)}, or {@code EXISTS (query)} if there are no values. */
+  record Subquery(List<Expression> values, Query query, @Nullable Place place)
+      implements Expression {
+    @Override
+    public List<Expression> children() {
+      return values;
+    }
+  }
+
   /** {@code base.name}, where the base is more than a name. */
   record Field(Expression base, String name, @Nullable Place place) implements Expression {
     @Override

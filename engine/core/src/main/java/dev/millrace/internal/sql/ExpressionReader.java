@@ -4,6 +4,7 @@ import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Expression.Call;
 import dev.millrace.internal.ast.Expression.Constant;
 import dev.millrace.internal.ast.Expression.Name;
+import dev.millrace.internal.ast.Query;
 import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.sql.grammar.SparkSqlBaseVisitor;
 import dev.millrace.internal.sql.grammar.SparkSqlLexer;
@@ -16,6 +17,7 @@ import dev.millrace.internal.sql.grammar.SparkSqlParser.ConjunctionContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ConstantContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.DisjunctionContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ExceptContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.ExistsContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ExpressionContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ExtractContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.FieldContext;
@@ -27,6 +29,7 @@ import dev.millrace.internal.sql.grammar.SparkSqlParser.ParenthesizedContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.PostfixCastContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.PrimaryContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.QualifiedStarContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.QueryContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.SelectItemContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.SeparatedContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.ShiftContext;
@@ -161,6 +164,15 @@ final class ExpressionReader extends SparkSqlBaseVisitor<Expression> {
     return operands.size() == 1
         ? operands.get(0)
         : new Call(connective, operands, text.place(node));
+  }
+
+  @Override
+  public Expression visitExists(ExistsContext node) {
+    return new Expression.Subquery(List.of(), query(node.query()), text.place(node));
+  }
+
+  Query query(QueryContext node) {
+    return new QueryReader(text).query(node);
   }
 
   @Override

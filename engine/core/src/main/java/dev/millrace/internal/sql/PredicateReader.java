@@ -9,6 +9,7 @@ import dev.millrace.internal.sql.grammar.SparkSqlBaseVisitor;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.BetweenContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.DistinctFromContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.InContext;
+import dev.millrace.internal.sql.grammar.SparkSqlParser.InQueryContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.IsContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.LikeContext;
 import dev.millrace.internal.sql.grammar.SparkSqlParser.LikeSeveralContext;
@@ -41,6 +42,16 @@ final class PredicateReader extends SparkSqlBaseVisitor<Expression> {
   @Override
   public Expression visitIn(InContext node) {
     return negated(node.not, new Expression.In(value, expressions.all(node.expression()), place));
+  }
+
+  @Override
+  public Expression visitInQuery(InQueryContext node) {
+    List<Expression> values =
+        value instanceof Call row && row.function().equals("struct")
+            ? row.arguments()
+            : List.of(value);
+    return negated(
+        node.not, new Expression.Subquery(values, expressions.query(node.query()), place));
   }
 
   @Override

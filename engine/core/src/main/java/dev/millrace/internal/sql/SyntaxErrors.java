@@ -26,7 +26,8 @@ final class SyntaxErrors {
   private static final String NO_WITHDRAWAL =
       "A later row could withdraw a result that is already written.";
   private static final String ONE_GROUPING = "Write one flow for each grouping.";
-  private static final String NO_SUBQUERY = "A subquery may stand only in FROM or WITH.";
+  private static final String NO_SUBQUERY =
+      "A subquery may stand only in FROM or WITH, or after IN or EXISTS.";
 
   /** Valid Spark SQL that the grammar leaves out, by its first words, with advice. */
   private static final Map<String, String> REFUSED =

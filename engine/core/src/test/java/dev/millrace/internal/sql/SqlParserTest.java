@@ -99,8 +99,7 @@ class SqlParserTest {
       SELECT a FROM t EXCEPT SELECT a FROM u   | UNSUPPORTED_FEATURE        | could withdraw
       SELECT a FROM t GROUP BY a WITH ROLLUP   | UNSUPPORTED_FEATURE        | one flow for each grouping
       SELECT a FROM t GROUP BY GROUPING SETS (a) | UNSUPPORTED_FEATURE      | one flow for each grouping
-      SELECT a FROM t WHERE a IN (SELECT 1)    | UNSUPPORTED_FEATURE        | only in FROM or WITH
-      SELECT a FROM t WHERE EXISTS (SELECT 1)  | UNSUPPORTED_FEATURE        | only in FROM or WITH
+      SELECT a FROM t WHERE a = (SELECT 1)     | UNSUPPORTED_FEATURE        | only in FROM or WITH
       INSERT INTO u SELECT 1                   | UNSUPPORTED_FEATURE        | one SELECT
       SELCT a FROM t                           | PARSE_SYNTAX_ERROR         | meant to be SELECT
       SELECT a FORM t                          | PARSE_SYNTAX_ERROR         | meant to be FROM

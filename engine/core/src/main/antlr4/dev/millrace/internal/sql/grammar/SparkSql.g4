@@ -92,6 +92,7 @@ negation
 predicate
   : not=(NOT | '!')? BETWEEN lower=value AND upper=value        # between
   | not=(NOT | '!')? IN '(' expression (',' expression)* ')'    # in
+  | not=(NOT | '!')? IN '(' query ')'                           # inQuery
   | not=(NOT | '!')? kind=(LIKE | ILIKE) quantifier=(ANY | SOME | ALL)
     '(' expression (',' expression)* ')'                        # likeSeveral
   | not=(NOT | '!')? kind=(LIKE | ILIKE) value (ESCAPE STRING)? # like
@@ -121,6 +122,7 @@ primary
   | CASE subject=expression? whenClause+ (ELSE otherwise=expression)? END  # case
   | kind=(CAST | TRY_CAST) '(' expression AS dataType ')'       # cast
   | keywordCall                                                 # specialCall
+  | EXISTS '(' query ')'                                        # exists
   | functionName '(' ((DISTINCT | ALL)? namedExpression (',' namedExpression)*)? ')'
     (FILTER '(' WHERE filter=expression ')')?
     nulls=(IGNORE_NULLS | RESPECT_NULLS)? (OVER windowSpec)?    # call
@@ -196,7 +198,7 @@ identifier : plainWord | clauseWord ;
 
 functionName
   : IDENTIFIER | QUOTED_IDENTIFIER | TIME_UNIT | ANY | ARRAY | DIV | FILTER | ILIKE | LEFT | LIKE | MAP
-  | RIGHT | RLIKE | SOME | STRUCT | WINDOW | overWord
+  | EXISTS | RIGHT | RLIKE | SOME | STRUCT | WINDOW | overWord
   ;
 
 // Also an alias with no AS before it
@@ -204,7 +206,7 @@ plainWord
   : IDENTIFIER | QUOTED_IDENTIFIER | TIME_UNIT | ANY | ARRAY | BOTH | CAST | COMMENT | DELAY | END
   | ESCAPE | EXTRACT | FILTER | INTERVAL | LEADING | LOCAL | MAP | OF | OFFSET | OVERLAY | PLACING
   | POSITION | SOME | STRUCT | SUBSTRING | TIME | TO | TRAILING | TRIM | TRY_CAST | UNKNOWN
-  | VALUES | VIEW | WITHIN | WITHOUT | ZONE
+  | EXISTS | VALUES | VIEW | WITHIN | WITHOUT | ZONE
   | overWord
   ;
 
@@ -244,6 +246,7 @@ ELSE : 'ELSE' ;
 END : 'END' ;
 ESCAPE : 'ESCAPE' ;
 EXCEPT : 'EXCEPT' ;
+EXISTS : 'EXISTS' ;
 EXTRACT : 'EXTRACT' ;
 FALSE : 'FALSE' ;
 FILTER : 'FILTER' ;
