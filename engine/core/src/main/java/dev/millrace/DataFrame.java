@@ -6,10 +6,15 @@ import dev.millrace.internal.api.Recipe;
 import dev.millrace.internal.api.TimeLengths;
 import dev.millrace.internal.ast.Expression;
 import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.custom.MapReadyRows;
 import dev.millrace.internal.join.JoinType;
+import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.logical.MapPartitions;
+import dev.millrace.internal.sql.SqlParser;
 import dev.millrace.internal.types.StructType;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -218,6 +223,28 @@ public final class DataFrame {
     return groupBy().agg(aggregate, more);
   }
 
+  /**
+   * Runs a function on the rows that a task has ready, from 1 to 1,000 at a time, without waiting
+   * for more.
+   *
+   * @param outputSchema the columns of its results, such as {@code card STRING, score DOUBLE}
+   */
+  public DataFrame mapPartitions(MapPartitionsFunction function, String outputSchema) {
+    StructType output = SqlParser.schema(outputSchema);
+    return planned(
+        scope -> {
+          LogicalPlan input = recipe.plan(scope);
+          MapReadyRows operator =
+              new MapReadyRows(
+                  rows ->
+                      Rows.results(
+                          "The code of mapPartitions",
+                          output,
+                          () -> function.call(Rows.toPublic(rows, input.schema()).iterator())));
+          return new MapPartitions(input, operator, output);
+        });
+  }
+
   /** Gives these rows a name that later {@code sql} calls can read from. */
   public void createOrReplaceTempView(String name) {
     session.register(name, recipe);
@@ -239,6 +266,11 @@ public final class DataFrame {
 
   Recipe recipe() {
     return recipe;
+  }
+
+  /** For a step that SQL cannot express, and so has no names to resolve. */
+  DataFrame planned(Function<dev.millrace.internal.api.Scope, LogicalPlan> step) {
+    return new DataFrame(session, new Recipe(scope -> new Query.Resolved(step.apply(scope))));
   }
 
   DataFrame then(UnaryOperator<Query> step) {

@@ -3,6 +3,7 @@ package dev.millrace;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.io.Sink;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.planner.Explanation;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Starts one flow without a pipeline, as its namesake in Spark does. */
@@ -31,6 +33,7 @@ public final class DataStreamWriter {
   private final Map<SideOutput, FlowDefinition.Target> sideOutputs =
       new EnumMap<>(SideOutput.class);
   private @Nullable String format;
+  private @Nullable Sink custom;
   private @Nullable String queryName;
   private Trigger trigger = Trigger.realTime();
 
@@ -42,6 +45,28 @@ public final class DataStreamWriter {
   /** Such as {@code kafka}, {@code json}, {@code console} or {@code memory}. */
   public DataStreamWriter format(String value) {
     format = value;
+    custom = null;
+    return this;
+  }
+
+  /**
+   * Hands each row to a writer, in place of a format.
+   *
+   * @param writer makes a writer for each task
+   */
+  public DataStreamWriter foreach(Supplier<? extends ForeachWriter> writer) {
+    format = "foreach";
+    custom = new ForeachSink(writer);
+    return this;
+  }
+
+  /**
+   * Hands over the rows that a task has ready, in place of a format: from 1 to 1,000 at a time,
+   * without waiting for more.
+   */
+  public DataStreamWriter foreachBatch(ForeachBatchFunction function) {
+    format = "foreachBatch";
+    custom = new ForeachBatchSink(function);
     return this;
   }
 
@@ -138,10 +163,14 @@ public final class DataStreamWriter {
                 .formatted(FlowConf.key(kind), FlowConf.method(kind)));
       }
     }
-    FlowPlan plan =
-        Planner.plan(
-            session.define(
-                name, rows, name, session.sink(name, format, sinkOptions), flowConf, sideOutputs));
+    if (custom != null && !sinkOptions.isEmpty()) {
+      throw new AnalysisException(
+          "UNKNOWN_OPTION",
+          "%s takes no option but `%s`. Remove %s."
+              .formatted(format, CHECKPOINT_LOCATION, sinkOptions.keySet()));
+    }
+    Sink sink = custom != null ? custom : session.sink(name, format, sinkOptions);
+    FlowPlan plan = Planner.plan(session.define(name, rows, name, sink, flowConf, sideOutputs));
     Slots.require(owner, List.of(plan), flowConf.slotLimit());
     Session.warn(flowConf.warnings());
     Session.warn(Explanation.warnings(plan));

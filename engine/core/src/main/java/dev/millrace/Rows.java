@@ -3,6 +3,7 @@ package dev.millrace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.errors.MillraceException;
+import dev.millrace.internal.processor.UserCode;
 import dev.millrace.internal.row.JavaValues;
 import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.types.AtomicType;
@@ -21,9 +22,11 @@ import java.time.Period;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between the engine's rows and the {@link Row}s and values of users' code. */
@@ -32,6 +35,27 @@ final class Rows {
 
   static Row toPublic(dev.millrace.internal.row.Row row, StructType type) {
     return struct(JavaValues.toList(row, type), type);
+  }
+
+  static List<Row> toPublic(List<dev.millrace.internal.row.Row> rows, StructType type) {
+    return rows.stream().map(row -> toPublic(row, type)).toList();
+  }
+
+  /** Calls users' code now, and converts its results as they are read. */
+  static Iterator<dev.millrace.internal.row.Row> results(
+      String who, StructType type, Callable<Iterator<Row>> code) {
+    Iterator<Row> rows = UserCode.call(who, code);
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return UserCode.call(who, rows::hasNext);
+      }
+
+      @Override
+      public dev.millrace.internal.row.Row next() {
+        return toInternal(UserCode.call(who, rows::next), type, "a returned row");
+      }
+    };
   }
 
   /** A value of {@link JavaValues}, with each struct as a {@link Row}. */

@@ -3,6 +3,7 @@ package dev.millrace.internal.checkpoint;
 import dev.millrace.internal.changelog.ChangeLog;
 import dev.millrace.internal.state.CachedTable;
 import dev.millrace.internal.state.ChangeSink;
+import dev.millrace.internal.state.KeyGroupRange;
 import dev.millrace.internal.state.KeyedState;
 import dev.millrace.internal.state.LiveState;
 import dev.millrace.internal.state.Sizing;
@@ -40,6 +41,11 @@ public final class TaskState implements KeyedState, AutoCloseable {
   @Override
   public TimerQueue timers(String timersName) {
     return (TimerQueue) open(TIMERS + timersName);
+  }
+
+  @Override
+  public KeyGroupRange keyGroups() {
+    return sizings.apply(TABLE).range();
   }
 
   /** At a barrier: logs what the caches hold back, and leaves all file work to the background. */

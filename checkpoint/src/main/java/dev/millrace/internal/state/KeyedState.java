@@ -11,4 +11,7 @@ public interface KeyedState {
 
   /** The timers of this name, holding whatever the restored checkpoint had in them. */
   TimerQueue timers(String name);
+
+  /** The key groups that this task owns. */
+  KeyGroupRange keyGroups();
 }

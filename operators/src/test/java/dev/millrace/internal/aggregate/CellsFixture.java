@@ -15,6 +15,7 @@ import dev.millrace.internal.row.JavaValues;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
+import dev.millrace.internal.state.KeyGroupRange;
 import dev.millrace.internal.state.KeyedState;
 import dev.millrace.internal.state.StateTable;
 import dev.millrace.internal.state.TimerQueue;
@@ -96,6 +97,11 @@ final class CellsFixture {
   }
 
   private final class Context implements OperatorContext, KeyedState {
+    @Override
+    public KeyGroupRange keyGroups() {
+      return KeyGroupRange.ALL;
+    }
+
     @Override
     public KeyedState state() {
       return this;

@@ -20,6 +20,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Real state with no checkpoints, which counts the reads of its tables. */
 public final class MeteredContext implements OperatorContext, KeyedState, AutoCloseable {
+  @Override
+  public KeyGroupRange keyGroups() {
+    return KeyGroupRange.ALL;
+  }
+
   private final Map<Metric, Counter> counters = new EnumMap<>(Metric.class);
   private final List<LiveState> opened = new ArrayList<>();
   private long reads;

@@ -2,6 +2,7 @@ package dev.millrace.internal.lookup;
 
 import dev.millrace.internal.join.TableIndex;
 import dev.millrace.internal.operator.Counter;
+import dev.millrace.internal.operator.Output;
 import dev.millrace.internal.physical.Stage;
 import java.util.List;
 
@@ -16,6 +17,15 @@ public record TableQuery(String name, List<Stage> stages, OpenTables tables) {
 
   /** A reload holds two copies, and the flow needs room too. */
   private static final int SHARE_OF_HEAP = 4;
+
+  /** Runs the query on the calling thread for the only time, and closes its tables. */
+  public void readOnce(Counter malformedRecords, Output rows) {
+    try (TableRun run = new TableRun(malformedRecords, rows)) {
+      run.run(stages, tables);
+    } finally {
+      tables.close();
+    }
+  }
 
   /** Runs the query on the calling thread. */
   public TableIndex load(Counter malformedRecords) {

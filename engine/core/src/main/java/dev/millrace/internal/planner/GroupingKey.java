@@ -47,6 +47,11 @@ final class GroupingKey {
         .toList();
   }
 
+  /** Where each key, in the query's order, is in the struct. */
+  List<Integer> storedPositions() {
+    return IntStream.range(0, names.size()).mapToObj(storedOrder::indexOf).toList();
+  }
+
   /** All rows have the same empty key, which only one task can own. */
   int taskCount(FlowSettings settings) {
     return names.isEmpty() ? 1 : settings.shufflePartitions();

@@ -9,6 +9,8 @@ import dev.millrace.internal.logical.AssignSessions;
 import dev.millrace.internal.logical.AssignWindows;
 import dev.millrace.internal.logical.Deduplicate;
 import dev.millrace.internal.logical.LogicalPlan;
+import dev.millrace.internal.logical.MapPartitions;
+import dev.millrace.internal.logical.ProcessByKey;
 import dev.millrace.internal.logical.Rolling;
 import dev.millrace.internal.logical.StreamJoin;
 import dev.millrace.internal.logical.TableJoin;
@@ -44,6 +46,8 @@ public final class Planner {
           new Rule<>(Deduplicate.class, DeduplicatePlanner::plan),
           new Rule<>(StreamJoin.class, StreamJoinPlanner::plan),
           new Rule<>(Rolling.class, RollingPlanner::plan),
+          new Rule<>(ProcessByKey.class, ProcessPlanner::byKey),
+          new Rule<>(MapPartitions.class, ProcessPlanner::mapPartitions),
           new Rule<>(LogicalPlan.Watermark.class, Planner::watermark));
 
   private record Rule<P extends LogicalPlan>(Class<P> step, BiFunction<Planning, P, Edge> planner) {
