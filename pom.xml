@@ -24,6 +24,7 @@
     <module>io/local-broker</module>
     <module>io/kafka</module>
     <module>io/formats</module>
+    <module>io/python</module>
     <module>engine/core</module>
     <module>engine/launcher</module>
     <module>examples</module>
@@ -35,8 +36,10 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <millrace.root>${maven.multiModuleProjectDirectory}</millrace.root>
     <antlr.version>4.13.2</antlr.version>
+    <arrow.version>19.0.0</arrow.version>
     <jmh.version>1.37</jmh.version>
     <kafka.version>4.4.0</kafka.version>
+    <excludedGroups>external</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -74,6 +77,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-formats</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-python</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -163,6 +171,21 @@
         <groupId>org.tukaani</groupId>
         <artifactId>xz</artifactId>
         <version>1.12</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>arrow-vector</artifactId>
+        <version>${arrow.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.arrow</groupId>
+        <artifactId>arrow-memory-unsafe</artifactId>
+        <version>${arrow.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.scala-lang</groupId>
+        <artifactId>scala-compiler</artifactId>
+        <version>2.13.18</version>
       </dependency>
       <dependency>
         <groupId>com.lmax</groupId>
@@ -320,6 +343,13 @@
   </build>
 
   <profiles>
+    <!-- Also the tests tagged `external`, which need the programs of .ci/environment.yml. -->
+    <profile>
+      <id>external</id>
+      <properties>
+        <excludedGroups />
+      </properties>
+    </profile>
     <!-- The formatter and Checkstyle on all code; Error Prone with NullAway on the source. -->
     <profile>
       <id>lint</id>

@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-python</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-local-broker</artifactId>
     </dependency>
     <dependency>

@@ -65,6 +65,11 @@ public final class Pipeline implements AutoCloseable {
     return session.read();
   }
 
+  /** Where functions are registered, before the queries that call them. */
+  public UdfRegistration udf() {
+    return session.udf();
+  }
+
   /** A query over the views that exist now; see {@link DataFrame#createOrReplaceTempView}. */
   public DataFrame sql(String text) {
     return session.sql(text);

@@ -4,6 +4,7 @@ import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.api.Recipe;
 import dev.millrace.internal.api.Scope;
 import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.expr.UserFunction;
 import dev.millrace.internal.io.ConnectorSettings;
 import dev.millrace.internal.io.Connectors;
 import dev.millrace.internal.io.Sink;
@@ -39,6 +40,7 @@ public final class Session {
   private final Map<String, String> conf;
   private final Path baseDirectory;
   private final Map<ZoneId, Scope> scopes = new ConcurrentHashMap<>();
+  private final Map<String, UserFunction> userFunctions = new ConcurrentHashMap<>();
   private final Scope scope;
   private final Map<String, Recipe> views =
       new ConcurrentSkipListMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -63,6 +65,11 @@ public final class Session {
   /** Reads a static table. */
   public DataFrameReader read() {
     return new DataFrameReader(this);
+  }
+
+  /** Where functions are registered, before the queries that call them. */
+  public UdfRegistration udf() {
+    return new UdfRegistration(this, userFunctions);
   }
 
   /** A query over the views that exist now; see {@link DataFrame#createOrReplaceTempView}. */
@@ -101,7 +108,7 @@ public final class Session {
   }
 
   private Scope scope(FlowConf flow) {
-    return scopes.computeIfAbsent(flow.settings().zone(), Scope::new);
+    return scopes.computeIfAbsent(flow.settings().zone(), zone -> new Scope(zone, userFunctions));
   }
 
   boolean isSet(String key) {

@@ -13,6 +13,7 @@ import dev.millrace.internal.expr.Lambda;
 import dev.millrace.internal.expr.LambdaFunction;
 import dev.millrace.internal.expr.Lazy;
 import dev.millrace.internal.expr.Literal;
+import dev.millrace.internal.expr.UserCall;
 import dev.millrace.internal.row.Value;
 import java.lang.reflect.Array;
 import java.lang.reflect.Method;
@@ -174,6 +175,9 @@ final class CallWriter {
   private String supplied(Input input) {
     Call site = call;
     Class<?> type = input.type();
+    if (type == UserCall.class) {
+      return source.field(type, context -> new UserCall(context.userFunctions().get().bind(site)));
+    }
     if (input.role() == Role.SCRATCH) {
       String field = source.field(type, context -> site.site(context).newScratch(type));
       return type == BytesBuilder.class ? field + ".clear()" : field;

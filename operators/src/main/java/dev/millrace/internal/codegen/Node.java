@@ -1,5 +1,6 @@
 package dev.millrace.internal.codegen;
 
+import dev.millrace.internal.expr.Call;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.LambdaFunction;
@@ -28,6 +29,8 @@ final class Node {
     this.type = expression.type();
     this.children = children;
     variesByRow = expression instanceof ColumnRef || !expression.deterministic();
+    // The user's code runs only in a task, which opens and closes it, so it is never folded.
+    variesByRow |= expression instanceof Call call && call.kernel().user() != null;
     for (Node child : children) {
       variesByRow |= child.variesByRow;
       lambdaDepths.or(child.lambdaDepths);

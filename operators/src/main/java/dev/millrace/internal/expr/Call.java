@@ -83,8 +83,7 @@ public final class Call extends Composite {
     if (name.equals("cast") || name.equals("try_cast")) {
       return name.toUpperCase(Locale.ROOT) + "(" + arguments.get(0) + " AS " + type.sql() + ")";
     }
-    return arguments.stream()
-        .map(Expr::toString)
-        .collect(Collectors.joining(", ", name + "(", ")"));
+    return (kernel.user() == null ? arguments : arguments.get(0).children())
+        .stream().map(Expr::toString).collect(Collectors.joining(", ", name + "(", ")"));
   }
 }

@@ -6,10 +6,20 @@ import dev.millrace.internal.row.Row;
 import dev.millrace.internal.types.DataType;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A static method that generated code can call, and where each of its parameters comes from. */
-public record Kernel(Method method, List<Input> inputs, boolean deterministic) {
+/**
+ * A static method that generated code can call, and where each of its parameters comes from.
+ *
+ * @param user the user's function that the method leads to, if any
+ */
+public record Kernel(
+    Method method, List<Input> inputs, boolean deterministic, @Nullable UserFunction user) {
+  public Kernel(Method method, List<Input> inputs, boolean deterministic) {
+    this(method, inputs, deterministic, null);
+  }
+
   /** One parameter; for a variadic one, {@code type} is the class of the elements. */
   public record Input(Role role, Class<?> type, boolean acceptsNull) {}
 
@@ -45,7 +55,9 @@ public record Kernel(Method method, List<Input> inputs, boolean deterministic) {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Kernel kernel && method.equals(kernel.method);
+    return other instanceof Kernel kernel
+        && method.equals(kernel.method)
+        && Objects.equals(user, kernel.user);
   }
 
   @Override

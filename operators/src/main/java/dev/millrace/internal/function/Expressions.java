@@ -18,6 +18,8 @@ import dev.millrace.internal.expr.LambdaParameter;
 import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.expr.MakeRow;
 import dev.millrace.internal.expr.Retype;
+import dev.millrace.internal.expr.UserCall;
+import dev.millrace.internal.expr.UserFunction;
 import dev.millrace.internal.options.Spelling;
 import dev.millrace.internal.row.Canonicalizer;
 import dev.millrace.internal.types.AtomicType;
@@ -28,9 +30,11 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -46,6 +50,7 @@ public final class Expressions {
 
   private final ZoneId zone;
   private final Function<String, DataType> ddlParser;
+  private final Map<String, UserFunction> userFunctions;
 
   /** Loaded at the first cast. */
   private static final class Casts {
@@ -56,6 +61,13 @@ public final class Expressions {
   }
 
   public Expressions(ZoneId zone, Function<String, DataType> ddlParser) {
+    this(zone, ddlParser, Map.of());
+  }
+
+  /** The user's functions go by their names in lower case, and more may be added later. */
+  public Expressions(
+      ZoneId zone, Function<String, DataType> ddlParser, Map<String, UserFunction> userFunctions) {
+    this.userFunctions = userFunctions;
     this.zone = zone;
     this.ddlParser = ddlParser;
   }
@@ -71,12 +83,16 @@ public final class Expressions {
   }
 
   public boolean isFunction(String name) {
-    return !FunctionRegistry.LIBRARY.overloads(name.toLowerCase(Locale.ROOT)).isEmpty();
+    String lowerCase = name.toLowerCase(Locale.ROOT);
+    return userFunctions.containsKey(lowerCase)
+        || !FunctionRegistry.LIBRARY.overloads(lowerCase).isEmpty();
   }
 
   /** This loads the whole library, so it is for errors and documentation. */
   public Set<String> functionNames() {
-    return FunctionRegistry.LIBRARY.names();
+    Set<String> names = new TreeSet<>(FunctionRegistry.LIBRARY.names());
+    names.addAll(userFunctions.keySet());
+    return names;
   }
 
   /**
@@ -84,6 +100,10 @@ public final class Expressions {
    */
   public Expr call(String name, List<Expr> arguments) {
     String lowerCase = name.toLowerCase(Locale.ROOT);
+    UserFunction user = userFunctions.get(lowerCase);
+    if (user != null) {
+      return callUser(lowerCase, user, arguments);
+    }
     List<Signature> signatures = FunctionRegistry.LIBRARY.overloads(lowerCase);
     if (signatures.isEmpty()) {
       throw new AnalysisException(
@@ -96,6 +116,33 @@ public final class Expressions {
 
   public Expr call(String name, Expr... arguments) {
     return call(name, List.of(arguments));
+  }
+
+  private Expr callUser(String name, UserFunction function, List<Expr> arguments) {
+    if (arguments.stream().anyMatch(UntypedLambda.class::isInstance)) {
+      throw new AnalysisException(
+          "INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION",
+          "`%s` takes no lambda.".formatted(name));
+    }
+    List<DataType> types = function.parameterTypes(arguments.stream().map(Expr::type).toList());
+    List<String> names = new ArrayList<>();
+    List<Expr> values = new ArrayList<>();
+    for (int i = 0; i < types.size(); i++) {
+      Expr argument = arguments.get(i);
+      names.add("_" + i);
+      values.add(
+          argument.type().equals(types.get(i))
+              ? argument
+              : coerce(name, i, argument, types.get(i)));
+    }
+    List<Expr> struct = List.of(struct(names, values));
+    Kernel glue = Kernels.find(UserCall.class, "call", struct);
+    return new Call(
+        name,
+        new Kernel(glue.method(), glue.inputs(), function.deterministic(), function),
+        struct,
+        function.returnType(),
+        zone);
   }
 
   /** Calls the public static method of that name whose parameters carry the arguments; no casts. */

@@ -10,6 +10,7 @@ import dev.millrace.internal.expr.Kernel.Role;
 import dev.millrace.internal.expr.Lambda;
 import dev.millrace.internal.expr.LambdaFunction;
 import dev.millrace.internal.expr.Lazy;
+import dev.millrace.internal.expr.UserCall;
 import dev.millrace.internal.row.Value;
 import dev.millrace.internal.types.AtomicType;
 import java.lang.reflect.AnnotatedArrayType;
@@ -29,7 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a {@link Kernel} from a method's declaration. */
 final class Kernels {
   private static final Set<Class<?>> ENVIRONMENT =
-      Set.of(CallSite.class, ZoneId.class, FunctionContext.class, Expressions.class);
+      Set.of(
+          CallSite.class, ZoneId.class, FunctionContext.class, Expressions.class, UserCall.class);
   private static final int UNFIT = Integer.MAX_VALUE;
 
   private static final ClassValue<Map<String, List<Kernel>>> BY_NAME =

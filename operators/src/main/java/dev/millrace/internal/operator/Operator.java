@@ -54,6 +54,13 @@ public interface Operator extends AutoCloseable {
   /** Emits whatever was gathered for a batch: no row is ready now, or a barrier or watermark is. */
   default void flush() {}
 
+  /**
+   * Whether rows are gathered that a watermark should wait for, rather than cut their batch short.
+   */
+  default boolean holdsRows() {
+    return false;
+  }
+
   @Override
   default void close() {}
 }

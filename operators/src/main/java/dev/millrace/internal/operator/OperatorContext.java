@@ -1,5 +1,6 @@
 package dev.millrace.internal.operator;
 
+import dev.millrace.internal.expr.OpenFunctions;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.state.KeyedState;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,16 @@ public interface OperatorContext {
    */
   default void dropLate(long eventTimeMicros) {
     counter(Metric.ROWS_DROPPED_BY_WATERMARK).increment();
+  }
+
+  /** The task closes them when it ends. */
+  default OpenFunctions userFunctions() {
+    throw new IllegalStateException("Only a task runs the user's functions");
+  }
+
+  /** The most rows in one call of a batched function. */
+  default int maxBatchRows() {
+    return 1;
   }
 
   /** The wall clock, as read at the start of the task's current step. */

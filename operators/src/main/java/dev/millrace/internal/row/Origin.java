@@ -15,12 +15,30 @@ public final class Origin {
   private long offset;
   private long producedMicros = NO_TIME;
   private long readNanos;
+  private boolean resumed;
 
   public void set(int newSplit, long newOffset, long newProducedMicros, long newReadNanos) {
     split = newSplit;
     offset = newOffset;
     producedMicros = newProducedMicros;
     readNanos = newReadNanos;
+    resumed = false;
+  }
+
+  public void copy(Origin other) {
+    set(other.split, other.offset, other.producedMicros, other.readNanos);
+    resumed = other.resumed;
+  }
+
+  /** Returns to a row that an operator held back while the task went on to {@code latest}. */
+  public void resume(Origin held, Origin latest) {
+    copy(held);
+    resumed |= held.split != latest.split || held.offset != latest.offset;
+  }
+
+  /** Whether the source has moved on, and so no longer has this row's record. */
+  public boolean isResumed() {
+    return resumed;
   }
 
   public void clear() {

@@ -27,7 +27,9 @@ public final class Compute implements OperatorFactory {
   /** What an operator's functions need of its task. */
   public static FunctionContext functionContext(OperatorContext context) {
     return new FunctionContext(
-        context.counter(Metric.MALFORMED_RECORDS)::increment, context::nowMicros);
+        context.counter(Metric.MALFORMED_RECORDS)::increment,
+        context::nowMicros,
+        context::userFunctions);
   }
 
   /** For an operator that runs the program itself. */

@@ -1,9 +1,12 @@
 package dev.millrace.internal.api;
 
+import dev.millrace.internal.aggregate.Aggregates;
 import dev.millrace.internal.analysis.Analyzer;
 import dev.millrace.internal.analysis.Catalog;
 import dev.millrace.internal.ast.Query;
+import dev.millrace.internal.expr.UserFunction;
 import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.generator.Generators;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.sql.SqlParser;
 import java.time.ZoneId;
@@ -14,9 +17,16 @@ public final class Scope {
   private final Expressions expressions;
   private final Analyzer analyzer;
 
-  public Scope(ZoneId zone) {
-    this.expressions = new Expressions(zone, SqlParser::dataType);
+  public Scope(ZoneId zone, Map<String, UserFunction> userFunctions) {
+    this.expressions = new Expressions(zone, SqlParser::dataType, userFunctions);
     this.analyzer = new Analyzer(new Catalog(), expressions);
+  }
+
+  /** Whether a query could call the name, as a function of any kind. */
+  public boolean isFunction(String name) {
+    return expressions.isFunction(name)
+        || Aggregates.isAggregate(name)
+        || Generators.isGenerator(name);
   }
 
   public ZoneId zone() {

@@ -21,6 +21,7 @@ public record FlowSettings(
     Duration idleTimeout,
     Duration maxTimeAhead,
     int shufflePartitions,
+    int maxBatchRows,
     Pinning pinning,
     Waiting waiting,
     ZoneId zone) {

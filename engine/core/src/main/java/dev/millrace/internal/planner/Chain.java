@@ -1,7 +1,9 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.expr.Call;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.expr.LambdaFunction;
 import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.expr.Program;
 import dev.millrace.internal.expr.ShortCircuit;
@@ -9,16 +11,20 @@ import dev.millrace.internal.generator.Generate;
 import dev.millrace.internal.generator.Generator;
 import dev.millrace.internal.json.JsonPruning;
 import dev.millrace.internal.operator.OperatorFactory;
+import dev.millrace.internal.stateless.BatchedCall;
 import dev.millrace.internal.stateless.Compute;
 import dev.millrace.internal.types.StructType;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Neighbouring filters, projections and generators. Those between two generators are gathered into
- * one {@link Program}. It is immutable.
+ * Neighbouring filters, projections, generators and batched calls. The filters and projections
+ * between the others are gathered into one {@link Program}. It is immutable.
  */
 final class Chain {
   private final @Nullable Expansion before;
@@ -27,8 +33,22 @@ final class Chain {
   private final List<Expr> filters;
   private final List<Expr> columns;
 
-  /** The generator whose rows are a chain's input, and the chain that feeds it. */
-  private record Expansion(Chain chain, Generator generator) {}
+  /**
+   * The generator or batched call whose rows are a chain's input, and the chain that feeds it.
+   *
+   * @param operator takes the argument and then carried values; gives its columns and then those
+   */
+  private record Expansion(
+      Chain chain,
+      String name,
+      Expr argument,
+      StructType columns,
+      OperatorFactory operator,
+      boolean deterministic) {
+    Expansion after(Chain other) {
+      return new Expansion(other, name, argument, columns, operator, deterministic);
+    }
+  }
 
   private Chain(
       @Nullable Expansion before,
@@ -49,6 +69,10 @@ final class Chain {
 
   /** Each computed column becomes a definition, so that nested selects never copy expressions. */
   Chain project(List<Expr> expressions) {
+    Call call = firstBatched(expressions);
+    if (call != null) {
+      return call(call).project(expressions.stream().map(value -> answered(value, call)).toList());
+    }
     List<Expr> defined = new ArrayList<>(definitions);
     List<Expr> projected = new ArrayList<>();
     for (Expr expression : expressions) {
@@ -65,14 +89,18 @@ final class Chain {
 
   /** The parts of the condition that need no generated column are tested before the generator. */
   Chain filter(Expr condition) {
-    if (before != null
+    Call call = firstBatched(List.of(condition));
+    if ((before != null || call != null)
         && condition instanceof ShortCircuit both
         && both.kind() == ShortCircuit.Kind.AND) {
       return filter(both.left()).filter(both.right());
     }
+    if (call != null) {
+      return call(call).filter(answered(condition, call)).project(ColumnRef.allOf(schema()));
+    }
     Expr test = overInput(condition);
     if (before != null && dependsOnlyOn(before.chain().columns.size(), test)) {
-      Expansion filtered = new Expansion(before.chain().filter(test), before.generator());
+      Expansion filtered = before.after(before.chain().filter(test));
       return new Chain(filtered, input, definitions, filters, columns);
     }
     List<Expr> all = new ArrayList<>(filters);
@@ -82,17 +110,72 @@ final class Chain {
 
   /** The schema is this chain's columns, then the generator's. */
   Chain generate(Generator generator, StructType schema) {
-    return new Chain(
-        new Expansion(this, generator), schema, List.of(), List.of(), ColumnRef.allOf(schema));
+    Expr collection = generator.collection();
+    Expansion expansion =
+        new Expansion(
+            this,
+            generator.name(),
+            collection,
+            generator.columns(),
+            new Generate(generator),
+            dependsOnlyOn(Integer.MAX_VALUE, collection));
+    return new Chain(expansion, schema, List.of(), List.of(), ColumnRef.allOf(schema));
+  }
+
+  /** Appends the call's result as a column. As in Spark, it is computed for every row. */
+  private Chain call(Call call) {
+    StructType result = StructType.EMPTY.add(call.name(), call.type());
+    StructType schema = schema().concat(result);
+    Expansion expansion =
+        new Expansion(
+            this, call.name(), call.arguments().get(0), result, new BatchedCall(call), true);
+    return new Chain(expansion, schema, List.of(), List.of(), ColumnRef.allOf(schema));
+  }
+
+  /** The expression over the chain that {@link #call} gives. */
+  private Expr answered(Expr expression, Call call) {
+    ColumnRef result = new ColumnRef(columns.size(), call.type());
+    return expression.rewrite(node -> node.equals(call) ? result : node);
+  }
+
+  private StructType schema() {
+    return new StructType(
+        columns.stream().map(column -> new StructType.Field("column", column.type())).toList());
+  }
+
+  /**
+   * An innermost call that can be made for many rows at once. One in a lambda cannot, nor one that
+   * is not deterministic, since equal calls share the result.
+   */
+  private static @Nullable Call firstBatched(List<Expr> expressions) {
+    Set<Expr> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    return firstBatched(expressions, seen);
+  }
+
+  private static @Nullable Call firstBatched(List<Expr> expressions, Set<Expr> seen) {
+    for (Expr expression : expressions) {
+      if (expression instanceof LambdaFunction || !seen.add(expression)) {
+        continue;
+      }
+      Call inner = firstBatched(expression.children(), seen);
+      if (inner != null) {
+        return inner;
+      }
+      if (expression instanceof Call call
+          && call.kernel().user() != null
+          && call.kernel().user().batched()
+          && dependsOnlyOn(Integer.MAX_VALUE, call)) {
+        return call;
+      }
+    }
+    return null;
   }
 
   /** Whether two copies of this chain give the same rows. */
   boolean isDeterministic() {
     return Stream.concat(definitions.stream(), filters.stream())
             .allMatch(value -> dependsOnlyOn(Integer.MAX_VALUE, value))
-        && (before == null
-            || (before.chain().isDeterministic()
-                && dependsOnlyOn(Integer.MAX_VALUE, before.generator().collection())));
+        && (before == null || (before.chain().isDeterministic() && before.deterministic()));
   }
 
   /** What runs the chain, in order; {@code result} says what comes out, for {@code explain}. */
@@ -100,12 +183,11 @@ final class Chain {
     List<OperatorFactory> operators = new ArrayList<>();
     Program program = new Program(input, definitions, filters, columns);
     if (before != null) {
-      Generator generator = before.generator();
-      CarriedValues carried = new CarriedValues(program, generator.columns());
+      CarriedValues carried = new CarriedValues(program, before.columns());
       List<Expr> needed =
-          Stream.concat(Stream.of(generator.collection()), carried.values().stream()).toList();
-      operators.addAll(before.chain().project(needed).operators("for " + generator.name()));
-      operators.add(new Generate(generator));
+          Stream.concat(Stream.of(before.argument()), carried.values().stream()).toList();
+      operators.addAll(before.chain().project(needed).operators("for " + before.name()));
+      operators.add(before.operator());
       program = carried.program();
     }
     if (!filters.isEmpty() || !program.outputs().equals(ColumnRef.allOf(program.input()))) {

@@ -74,6 +74,12 @@ public record FlowConf(
             conf.duration("millrace.idleTimeout").orElse(Duration.ofSeconds(5)),
             conf.duration("millrace.watermark.maxAhead").orElse(Duration.ofHours(1)),
             conf.integer("spark.sql.shuffle.partitions", 1, KeyGroups.COUNT).orElse(halfTheCores),
+            conf.integer(
+                    "spark.sql.execution.arrow.maxRecordsPerBatch",
+                    Integer.MIN_VALUE,
+                    Integer.MAX_VALUE)
+                .map(rows -> rows > 0 ? rows : Integer.MAX_VALUE)
+                .orElse(10_000),
             FlowSettings.Pinning.valueOf(
                 conf.choice("millrace.pin", "auto", "auto", "on", "off").toUpperCase(Locale.ROOT)),
             FlowSettings.Waiting.valueOf(

@@ -103,6 +103,7 @@ final class TestPlan {
             IDLE_TIMEOUT,
             Duration.ofHours(1),
             shufflePartitions,
+            1,
             pinning,
             FlowSettings.Waiting.PARK,
             ZoneOffset.UTC));

@@ -33,10 +33,13 @@ public final class PipelineFile {
             "spark_conf",
             "sources",
             "tables",
+            "functions",
             "sinks",
             "flows");
     this.settings = root.entries("spark_conf");
     this.pipeline = new Declaration(document, settings, List.of()).check(this::build);
+    Path folder = requireNonNull(file.toAbsolutePath().getParent());
+    root.entries("functions").forEach(entry -> FunctionEntries.declare(entry, pipeline, folder));
     root.entries("sources").forEach(this::declareSource);
     root.entries("tables").forEach(this::declareTable);
     root.entries("sinks").forEach(this::declareSink);

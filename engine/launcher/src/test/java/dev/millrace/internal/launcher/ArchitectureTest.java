@@ -25,6 +25,7 @@ class ArchitectureTest {
           "io/local-broker",
           "io/kafka",
           "io/formats",
+          "io/python",
           "engine/core",
           "engine/launcher");
 

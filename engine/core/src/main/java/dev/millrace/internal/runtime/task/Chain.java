@@ -33,6 +33,7 @@ final class Chain {
     this.context = context;
     this.wiring = wiring;
     this.eventClock = eventClock;
+    wiring.onClose(context.userFunctions::close);
   }
 
   Node build(List<Step> steps) {

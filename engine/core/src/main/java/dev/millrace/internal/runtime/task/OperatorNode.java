@@ -2,6 +2,7 @@ package dev.millrace.internal.runtime.task;
 
 import dev.millrace.internal.checkpoint.SealedState;
 import dev.millrace.internal.checkpoint.TaskState;
+import dev.millrace.internal.expr.OpenFunctions;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.operator.Metric;
 import dev.millrace.internal.operator.Operator;
@@ -34,6 +35,7 @@ final class OperatorNode implements Node, OperatorContext {
   private long finishedMicros = Operator.NO_WATERMARK;
   private long outputMicros = Operator.NO_WATERMARK;
   private boolean unflushed;
+  private boolean watermarkWaits;
 
   OperatorNode(
       OperatorFactory factory, Node next, TaskContext context, Wiring wiring, SideOutputs sides) {
@@ -62,6 +64,13 @@ final class OperatorNode implements Node, OperatorContext {
 
   @Override
   public boolean advance(long watermarkMicros, boolean idle) {
+    if (operator.holdsRows()) {
+      if (watermarkMicros != Operator.NO_WATERMARK && watermarkMicros != Operator.END_OF_TIME) {
+        watermarkWaits = true;
+        return true;
+      }
+      flush(); // A later node may make the watermark, from these very rows.
+    }
     long targetMicros = Math.max(watermarkMicros, storedWatermarkMicros);
     if (targetMicros > finishedMicros) {
       flush();
@@ -84,7 +93,15 @@ final class OperatorNode implements Node, OperatorContext {
   void flush() {
     if (unflushed) {
       unflushed = false;
-      operator.flush();
+      try {
+        operator.flush();
+      } catch (RuntimeException fault) {
+        throw context.blameRow(fault);
+      }
+    }
+    if (watermarkWaits) {
+      watermarkWaits = false;
+      context.watermarkDue = true;
     }
   }
 
@@ -140,6 +157,16 @@ final class OperatorNode implements Node, OperatorContext {
   @Override
   public Counter counter(Metric metric) {
     return counters.of(metric);
+  }
+
+  @Override
+  public OpenFunctions userFunctions() {
+    return context.userFunctions;
+  }
+
+  @Override
+  public int maxBatchRows() {
+    return context.surroundings.settings().maxBatchRows();
   }
 
   @Override

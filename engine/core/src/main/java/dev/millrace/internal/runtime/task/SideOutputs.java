@@ -1,6 +1,7 @@
 package dev.millrace.internal.runtime.task;
 
 import dev.millrace.errors.MillraceException;
+import dev.millrace.internal.expr.FatalFault;
 import dev.millrace.internal.io.TransientFault;
 import dev.millrace.internal.operator.Output;
 import dev.millrace.internal.operator.SideOutput;
@@ -61,12 +62,7 @@ final class SideOutputs {
     // The branches of a union may each fail on one record in the same way.
     if (split == Origin.NO_SPLIT || !failure.equals(last)) {
       last = failure;
-      write(
-          writer,
-          split,
-          failure.offset(),
-          fault,
-          split == Origin.NO_SPLIT ? null : currentRecord.get());
+      write(writer, split, failure.offset(), fault, recordInHand());
     }
     return true;
   }
@@ -84,7 +80,7 @@ final class SideOutputs {
                   eventMicros,
                   watermarkMicros,
                   context.nowMicros,
-                  split == Origin.NO_SPLIT ? null : currentRecord.get())
+                  recordInHand())
               .toRow());
     }
   }
@@ -122,9 +118,17 @@ final class SideOutputs {
                     .toArray(CompletableFuture<?>[]::new)));
   }
 
+  private @Nullable Row recordInHand() {
+    return context.origin.split() == Origin.NO_SPLIT || context.origin.isResumed()
+        ? null
+        : currentRecord.get();
+  }
+
   private @Nullable SideWriter writerFor(RuntimeException fault) {
     // A thread is interrupted to end the run, and what fails then says nothing about its row.
-    return fault instanceof TransientFault || Thread.currentThread().isInterrupted()
+    return fault instanceof TransientFault
+            || fault instanceof FatalFault
+            || Thread.currentThread().isInterrupted()
         ? null
         : byKind.get(SideOutput.DEAD_LETTERS);
   }

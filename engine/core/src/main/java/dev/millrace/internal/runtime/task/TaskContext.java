@@ -1,6 +1,7 @@
 package dev.millrace.internal.runtime.task;
 
 import dev.millrace.errors.MillraceException;
+import dev.millrace.internal.expr.OpenFunctions;
 import dev.millrace.internal.io.TransientFault;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.runtime.metrics.LatencyRecorder;
@@ -9,6 +10,7 @@ import dev.millrace.internal.runtime.metrics.LatencyRecorder;
 final class TaskContext {
   final Surroundings surroundings;
   final Origin origin = new Origin();
+  final OpenFunctions userFunctions = new OpenFunctions();
   final LatencyRecorder.OfTask latencies;
 
   /** The clocks as last read by {@link #tick}. */

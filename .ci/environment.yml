@@ -1,0 +1,9 @@
+# The programs that the tests tagged `external` and the Python checks need.
+channels: [conda-forge]
+dependencies:
+  - python=3.12
+  - pandas=3.0
+  - pyarrow-core=25
+  - pandas-stubs=3.0
+  - mypy=1.20
+  - ruff=0.16

@@ -1,0 +1,7 @@
+package dev.millrace.udf;
+
+/** A function of six arguments. NULL is null. */
+@FunctionalInterface
+public interface UDF6<T1, T2, T3, T4, T5, T6, R> extends Lifecycle {
+  R call(T1 first, T2 second, T3 third, T4 fourth, T5 fifth, T6 sixth) throws Exception;
+}
