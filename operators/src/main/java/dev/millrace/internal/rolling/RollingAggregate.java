@@ -41,7 +41,7 @@ public final class RollingAggregate implements Operator {
    * The operator as planned.
    *
    * @param unitMicros the length of one unit of a row's time; 0 if the watermark says nothing of it
-   * @param waits whether a row is held until the watermark has passed it
+   * @param waits whether a row is held until the watermark has passed it, or the input has ended
    */
   public record Spec(
       List<Framed> frames,
@@ -130,11 +130,11 @@ public final class RollingAggregate implements Operator {
 
   @Override
   public boolean onWatermark(long micros) {
-    if (spec.unitMicros() == 0 || micros == NO_WATERMARK) {
-      return true;
-    }
     // The end of a finite input frees no frame: the next run goes on from this state.
     boolean end = micros == END_OF_TIME;
+    if (micros == NO_WATERMARK || (spec.unitMicros() == 0 && !end)) {
+      return true;
+    }
     if (!end) {
       watermark = Math.floorDiv(micros, spec.unitMicros());
     }
@@ -200,6 +200,10 @@ public final class RollingAggregate implements Operator {
   /** Rows of the unit that the watermark is in may still be written. */
   @Override
   public long outputWatermark(long micros) {
+    if (spec.waits() && spec.unitMicros() == 0 && micros != END_OF_TIME) {
+      // Every row is still held, whatever other times it carries.
+      return NO_WATERMARK;
+    }
     return spec.unitMicros() == 0 || watermark == NO_WATERMARK
         ? micros
         : watermark * spec.unitMicros();

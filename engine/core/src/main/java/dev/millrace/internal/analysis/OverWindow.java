@@ -16,6 +16,7 @@ import dev.millrace.internal.rolling.TieOrder;
 import dev.millrace.internal.types.AtomicType;
 import dev.millrace.internal.types.DataType;
 import dev.millrace.internal.types.StructType;
+import dev.millrace.internal.window.WindowFunctions;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
@@ -69,7 +70,7 @@ final class OverWindow {
     BitSet read = Slots.columns(order);
     if (read.cardinality() == 1) {
       int at = read.nextSetBit(0);
-      if (order instanceof ColumnRef && isTimestamp()) {
+      if (WindowFunctions.withoutWindowTime(order) instanceof ColumnRef && isTimestamp()) {
         return new Rolling.Spec(keys, time(), at, 1, ties);
       }
       if (isEndOfWindow()) {

@@ -103,10 +103,10 @@ final class RollingPlanner {
   private OperatorFactory operator(DataType columns) {
     boolean watermarked = planning.eventTimes(rolling.input()).contains(window.column());
     boolean waits = planning.conf().overWaits();
-    if (waits && !watermarked) {
+    if (waits && !watermarked && planning.settings().continuous()) {
       throw new AnalysisException(
           "NON_TIME_WINDOW_NOT_SUPPORTED_IN_STREAMING",
-          "`millrace.over.emit` is `watermark`, but no watermark bounds %s, the order of an OVER. Declare one on that column, or leave the setting out."
+          "`millrace.over.emit` is `watermark`, but no watermark bounds %s, the order of an OVER. Declare one on that column, order windows by `window_time(window)`, or leave the setting out."
               .formatted(ExprText.of(window.time(), input)));
     }
     boolean expires = watermarked && frames.keySet().stream().allMatch(Frame::expires);
@@ -137,7 +137,7 @@ final class RollingPlanner {
                 .formatted(
                     describeFrames(StoredAggregates::toString),
                     key.phrase(),
-                    waits ? "at the watermark" : "at once"),
+                    !waits ? "at once" : watermarked ? "at the watermark" : "when the input ends"),
             (context, output) -> new RollingAggregate(spec, context, output));
   }
 
