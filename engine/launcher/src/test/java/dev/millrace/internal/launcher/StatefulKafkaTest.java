@@ -115,7 +115,7 @@ class StatefulKafkaTest {
             input,
             broker.newTopic("counts", 1),
             1,
-            "spark.sql.shuffle.partitions: 1, millrace.lateRows: late",
+            "spark.sql.shuffle.partitions: 3, millrace.lateRows: late",
             "SELECT count(*) AS n FROM events WATERMARK timestamp DELAY OF INTERVAL 10 SECONDS GROUP BY window(timestamp, '1 minute')");
 
     assertThat(Cli.run("explain", file).out()).contains("Write late rows to late");

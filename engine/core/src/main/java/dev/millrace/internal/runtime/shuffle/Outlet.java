@@ -28,6 +28,11 @@ public final class Outlet {
     sendIfFull();
   }
 
+  /** Puts a row that shares a slot with the next one, so that both can be read at once. */
+  public void putLeadingRow(Row row, Origin origin) {
+    filling.putRow(row, origin);
+  }
+
   /** Sends nothing if the consumer knows it already. */
   public void putWatermark(long watermarkMicros, boolean idle) {
     if (watermarkMicros != sentWatermarkMicros || idle != sentIdle) {

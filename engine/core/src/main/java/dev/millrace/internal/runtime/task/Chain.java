@@ -61,7 +61,7 @@ final class Chain {
       return node;
     }
     if (step instanceof Step.Shuffle shuffle) {
-      ShuffleNode node = new ShuffleNode(wiring.connect(shuffle), context.origin);
+      ShuffleNode node = new ShuffleNode(wiring.connect(shuffle), context.origin, sides);
       shuffles.add(node);
       return node;
     }

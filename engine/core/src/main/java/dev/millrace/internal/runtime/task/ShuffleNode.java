@@ -16,11 +16,13 @@ import java.util.List;
 final class ShuffleNode implements Node {
   private final Outlet[] outlets;
   private final Origin origin;
+  private final SideOutputs sides;
   private final Bytes key = new Bytes();
   private long watermarkMicros = Operator.NO_WATERMARK;
   private boolean idle;
 
-  ShuffleNode(List<Outlet> outlets, Origin origin) {
+  ShuffleNode(List<Outlet> outlets, Origin origin, SideOutputs sides) {
+    this.sides = sides;
     this.outlets = outlets.toArray(Outlet[]::new);
     this.origin = origin;
   }
@@ -33,6 +35,9 @@ final class ShuffleNode implements Node {
             : KeyGroups.owner(KeyGroups.of(row.getBytes(0, key)), outlets.length);
     Outlet outlet = outlets[owner];
     outlet.putWatermark(watermarkMicros, idle);
+    if (sides.shufflesRecords()) {
+      outlet.putLeadingRow(sides.recordToShuffle(), origin);
+    }
     outlet.putRow(row, origin);
   }
 

@@ -20,6 +20,8 @@ public final class ShuffledTask extends Task {
   private final List<Inlet> inlets = new ArrayList<>();
   private final WatermarkMerger merger;
   private final Row row = new Row();
+  private final Row record = new Row();
+  private final boolean getsRecords;
   private int turn;
   private int inletsAtBarrier;
   private @Nullable Barrier barrier;
@@ -29,7 +31,9 @@ public final class ShuffledTask extends Task {
   public ShuffledTask(Stage.Shuffled plan, Surroundings surroundings, Wiring wiring) {
     super(surroundings, wiring);
     this.merger = new WatermarkMerger(surroundings.settings().idleTimeout());
-    this.chain = new Chain(context, wiring, new SideOutputs(context, wiring, () -> null), null);
+    SideOutputs sides = new SideOutputs(context, wiring, this::currentRecord);
+    this.getsRecords = sides.shufflesRecords();
+    this.chain = new Chain(context, wiring, sides, null);
     this.head = chain.buildOperator(plan.head());
   }
 
@@ -79,6 +83,10 @@ public final class ShuffledTask extends Task {
       count += inlets.get(turn).read(ROWS_PER_STEP - count);
     }
     return count;
+  }
+
+  private @Nullable Row currentRecord() {
+    return getsRecords ? record : null;
   }
 
   private void passMergedWatermark() {
@@ -131,6 +139,9 @@ public final class ShuffledTask extends Task {
           break;
         }
         if (frames.isRowNext()) {
+          if (getsRecords) {
+            frames.readRow(record, context.origin);
+          }
           pass(frames.readRow(row, context.origin));
         } else {
           frames.readSignal(this);

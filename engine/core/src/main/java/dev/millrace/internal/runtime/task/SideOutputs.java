@@ -1,7 +1,10 @@
 package dev.millrace.internal.runtime.task;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.expr.FatalFault;
+import dev.millrace.internal.io.RawRecord;
 import dev.millrace.internal.io.TransientFault;
 import dev.millrace.internal.operator.Output;
 import dev.millrace.internal.operator.SideOutput;
@@ -9,6 +12,7 @@ import dev.millrace.internal.physical.DeadLetter;
 import dev.millrace.internal.physical.LateRow;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
+import dev.millrace.internal.row.RowWriter;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -25,7 +29,9 @@ final class SideOutputs {
   private final TaskContext context;
   private final Map<SideOutput, SideWriter> byKind = new EnumMap<>(SideOutput.class);
   private final SideWriter[] writers;
+  private final boolean shufflesRecords;
   private final Supplier<@Nullable Row> currentRecord;
+  private final Row noRecord = new RowWriter().start(RawRecord.WIDTH).finish();
   private @Nullable Failure last;
 
   private record Failure(int split, long offset, String message) {}
@@ -45,10 +51,20 @@ final class SideOutputs {
               byKind.put(kind, writer);
             });
     writers = byKind.values().toArray(SideWriter[]::new);
+    shufflesRecords = byKind.containsKey(SideOutput.LATE_ROWS);
   }
 
   @Nullable Output find(SideOutput kind) {
     return byKind.get(kind);
+  }
+
+  /** Whether each shuffled row follows its {@link RawRecord}, since it may turn out to be late. */
+  boolean shufflesRecords() {
+    return shufflesRecords;
+  }
+
+  Row recordToShuffle() {
+    return requireNonNullElse(recordInHand(), noRecord);
   }
 
   /** For the row that the task is working on. Returns false if the fault must stop the flow. */
