@@ -1,5 +1,6 @@
 package dev.millrace.internal.checkpoint;
 
+import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.changelog.DamagedFileException;
 import dev.millrace.internal.changelog.LogMerger;
 import dev.millrace.internal.changelog.SortedLog;
@@ -9,13 +10,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.NoSuchFileException;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
@@ -24,7 +22,7 @@ import java.util.zip.CheckedOutputStream;
 /** The files of a checkpoint location. Files with other names than ours are left alone. */
 final class CheckpointFiles {
   private static final int KEPT_CHECKPOINTS = 3;
-  private static final Pattern MANIFEST = Pattern.compile("checkpoints/(\\d{10,18})\\.manifest");
+
   private static final Pattern LOG = Pattern.compile("state/[0-9a-f-]{36}\\.log");
 
   private final Storage storage;
@@ -33,25 +31,49 @@ final class CheckpointFiles {
     this.storage = storage;
   }
 
-  /** The ids of the published checkpoints, newest first. */
-  List<Long> ids() throws IOException {
-    return storage.list("checkpoints").stream()
-        .map(MANIFEST::matcher)
-        .filter(Matcher::matches)
-        .map(name -> Long.valueOf(name.group(1)))
-        .sorted(Comparator.reverseOrder())
-        .toList();
+  Catalog catalog() throws IOException {
+    return Catalog.of(storage.list("checkpoints"));
+  }
+
+  void requireKept(long id, List<Long> ids) {
+    if (!ids.contains(id)) {
+      throw new MillraceException(
+          "CHECKPOINT_NOT_FOUND",
+          "There is no checkpoint %d in %s. %s"
+              .formatted(
+                  id,
+                  storage.describe(""),
+                  ids.isEmpty()
+                      ? "It holds none: check the location."
+                      : "Choose one of those that are kept: " + ids + "."));
+    }
+  }
+
+  /** Puts the checkpoints from this id on out of force. They are deleted at the next pruning. */
+  void supersedeFrom(long firstId, Catalog catalog) throws IOException {
+    if (catalog.ids().stream().anyMatch(id -> id >= firstId)) {
+      storage.create(new Catalog.Marker(firstId, catalog.nextId() - 1).name(), output -> {});
+    }
+  }
+
+  Manifest readVerified(long id) throws IOException {
+    Manifest manifest = read(id);
+    for (LogFile file : manifest.files()) {
+      verify(file);
+    }
+    return manifest;
   }
 
   Manifest read(long id) throws IOException {
-    String name = manifestName(id);
+    String name = Catalog.manifestName(id);
     try (InputStream input = storage.read(name)) {
       return ManifestFormat.read(input.readAllBytes(), storage.describe(name));
     }
   }
 
   void publish(Manifest manifest) throws IOException {
-    storage.create(manifestName(manifest.id()), output -> ManifestFormat.write(manifest, output));
+    storage.create(
+        Catalog.manifestName(manifest.id()), output -> ManifestFormat.write(manifest, output));
   }
 
   /** Reads the whole file, so that damage is found before anything starts. */
@@ -100,11 +122,18 @@ final class CheckpointFiles {
 
   /** Deletes all but the newest checkpoints, and then the logs that none of those uses. */
   void prune() throws IOException {
-    List<Long> ids = ids();
+    Catalog catalog = catalog();
+    for (long id : catalog.supersededIds()) {
+      storage.delete(Catalog.manifestName(id));
+    }
+    for (Catalog.Marker marker : catalog.markers()) {
+      storage.delete(marker.name()); // The checkpoint just published now keeps its ids from reuse.
+    }
+    List<Long> ids = catalog.ids();
     Set<String> used = new HashSet<>();
     for (int i = 0; i < ids.size(); i++) {
       if (i >= KEPT_CHECKPOINTS) {
-        storage.delete(manifestName(ids.get(i)));
+        storage.delete(Catalog.manifestName(ids.get(i)));
         continue;
       }
       try {
@@ -118,10 +147,6 @@ final class CheckpointFiles {
         storage.delete(name);
       }
     }
-  }
-
-  private static String manifestName(long id) {
-    return String.format(Locale.ROOT, "checkpoints/%010d.manifest", id);
   }
 
   private record StoredLog(Storage storage, LogFile file) implements SortedLog {

@@ -28,11 +28,15 @@ public interface CheckpointStore extends AutoCloseable {
   }
 
   /**
-   * Finds and verifies the newest good checkpoint.
+   * Finds and verifies a checkpoint. A refusal leaves the location as it was.
    *
    * @param layouts the layout of each state of the flow, by name; stored state must fit them
    */
-  Optional<Checkpoint> recover(Map<String, String> layouts);
+  Optional<Checkpoint> recover(Map<String, String> layouts, StartFrom start);
+
+  default Optional<Checkpoint> recover(Map<String, String> layouts) {
+    return recover(layouts, StartFrom.NEWEST);
+  }
 
   /** The same in every run on this location; known after {@link #recover}. */
   UUID flowId();

@@ -82,7 +82,7 @@ public final class DurableStore implements CheckpointStore {
   }
 
   @Override
-  public Optional<Checkpoint> recover(Map<String, String> layouts) {
+  public Optional<Checkpoint> recover(Map<String, String> layouts, StartFrom start) {
     if (!layouts.isEmpty()) {
       ChronicleWarmUp.start();
     }
@@ -90,11 +90,19 @@ public final class DurableStore implements CheckpointStore {
     scratch.close();
     scratch = newScratch();
     try {
-      List<Long> ids = files.ids();
-      Optional<Manifest> manifest = Recovery.newestGood(files, ids);
-      nextId = ids.isEmpty() ? 0 : ids.get(0) + 1;
-      flowId = manifest.map(Manifest::flowId).orElse(flowId);
-      buildOn(Recovery.fit(manifest.map(Manifest::states).orElse(Map.of()), layouts, location()));
+      Catalog catalog = files.catalog();
+      Optional<Manifest> manifest = Recovery.choose(files, catalog.ids(), start);
+      Map<String, State> fitted =
+          Recovery.fit(manifest.map(Manifest::states).orElse(Map.of()), layouts, location());
+      if (!(start instanceof StartFrom.Newest)) {
+        files.supersedeFrom(manifest.map(chosen -> chosen.id() + 1).orElse(0L), catalog);
+      }
+      nextId = catalog.nextId();
+      flowId =
+          start instanceof StartFrom.Nothing
+              ? UUID.randomUUID()
+              : manifest.map(Manifest::flowId).orElse(flowId);
+      buildOn(fitted);
       return manifest.map(Manifest::checkpoint);
     } catch (IOException e) {
       throw Background.failure(location(), e);

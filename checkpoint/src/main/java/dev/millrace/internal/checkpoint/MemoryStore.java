@@ -14,7 +14,7 @@ final class MemoryStore implements CheckpointStore {
   private volatile long nextId;
 
   @Override
-  public Optional<Checkpoint> recover(Map<String, String> layouts) {
+  public Optional<Checkpoint> recover(Map<String, String> layouts, StartFrom start) {
     if (!layouts.isEmpty()) {
       ChronicleWarmUp.start();
     }

@@ -2,7 +2,6 @@ package dev.millrace.internal.checkpoint;
 
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.changelog.DamagedFileException;
-import dev.millrace.internal.checkpoint.Manifest.LogFile;
 import dev.millrace.internal.checkpoint.Manifest.State;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,15 +18,37 @@ final class Recovery {
 
   private Recovery() {}
 
+  static Optional<Manifest> choose(CheckpointFiles files, List<Long> ids, StartFrom start)
+      throws IOException {
+    if (start instanceof StartFrom.Newest) {
+      return newestGood(files, ids);
+    }
+    refuseNewerFormat(files, ids);
+    if (start instanceof StartFrom.Exactly exactly) {
+      files.requireKept(exactly.id(), ids);
+      return Optional.of(files.readVerified(exactly.id()));
+    }
+    return Optional.empty();
+  }
+
+  /** What a newer Millrace wrote must not be superseded either. */
+  private static void refuseNewerFormat(CheckpointFiles files, List<Long> ids) throws IOException {
+    for (long id : ids) {
+      try {
+        files.read(id);
+      } catch (DamagedFileException e) {
+        LOG.debug("{}", e.getMessage());
+      }
+    }
+  }
+
   /** An older checkpoint is as exact as a newer one; more output is repeated after it. */
-  static Optional<Manifest> newestGood(CheckpointFiles files, List<Long> ids) throws IOException {
+  private static Optional<Manifest> newestGood(CheckpointFiles files, List<Long> ids)
+      throws IOException {
     List<DamagedFileException> damage = new ArrayList<>();
     for (long id : ids) {
       try {
-        Manifest manifest = files.read(id);
-        for (LogFile file : manifest.files()) {
-          files.verify(file);
-        }
+        Manifest manifest = files.readVerified(id);
         damage.forEach(
             found ->
                 LOG.warn(
