@@ -7,3 +7,4 @@ dependencies:
   - pandas-stubs=3.0
   - mypy=1.20
   - ruff=0.16
+  - minio-server=2025.01.20

@@ -13,7 +13,6 @@ import dev.millrace.internal.planner.Planner;
 import dev.millrace.internal.planner.Slots;
 import dev.millrace.internal.runtime.Flows;
 import dev.millrace.streaming.StreamingQuery;
-import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -153,7 +152,7 @@ public final class DataStreamWriter {
         session.flowConf(
             owner,
             settings,
-            location == null ? null : session.resolve(Path.of(location)),
+            location == null ? null : session.location(location),
             trigger.isContinuous());
     for (SideOutput kind : flowConf.sideSinks().keySet()) {
       if (!sideOutputs.containsKey(kind)) {

@@ -9,6 +9,7 @@ import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.planner.FlowConf;
 import dev.millrace.internal.planner.FlowDefinition;
 import dev.millrace.internal.runtime.Simulation;
+import dev.millrace.internal.storage.Location;
 import dev.millrace.streaming.StreamingQueryProgress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -203,7 +204,7 @@ public final class FlowDriver implements AutoCloseable {
   }
 
   private FlowDefinition define() {
-    FlowConf flowConf = rows.session().flowConf(OWNER, conf, folder, true);
+    FlowConf flowConf = rows.session().flowConf(OWNER, conf, Location.of(folder), true);
     Map<SideOutput, FlowDefinition.Target> sides = new EnumMap<>(SideOutput.class);
     sides.put(SideOutput.LATE_ROWS, new FlowDefinition.Target("lateRows", lateRows));
     if (flowConf.sideSinks().containsKey(SideOutput.DEAD_LETTERS)) {

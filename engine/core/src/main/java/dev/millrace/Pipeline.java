@@ -13,6 +13,7 @@ import dev.millrace.internal.planner.FlowConf;
 import dev.millrace.internal.planner.FlowDefinition;
 import dev.millrace.internal.planner.Planner;
 import dev.millrace.internal.planner.Slots;
+import dev.millrace.internal.storage.Location;
 import dev.millrace.streaming.StreamingQuery;
 import dev.millrace.streaming.StreamingQueryListener;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class Pipeline implements AutoCloseable {
   private final String name;
   private final Session session;
-  private final @Nullable Path storage;
+  private final @Nullable Location storage;
   private final boolean continuous;
   private final FlowConf conf;
   private final Map<String, Sink> sinks = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -44,7 +45,7 @@ public final class Pipeline implements AutoCloseable {
     name = builder.name;
     continuous = builder.continuous;
     session = new Session(owner(), builder.conf, builder.baseDirectory, continuous);
-    storage = builder.storage == null ? null : session.resolve(builder.storage);
+    storage = builder.storage == null ? null : session.location(builder.storage);
     conf = session.flowConf(owner(), Map.of(), null, continuous);
   }
 
@@ -102,7 +103,7 @@ public final class Pipeline implements AutoCloseable {
       throw duplicate("flow", flowName);
     }
     Sink sink = sink(flowName, target, "target");
-    Path location = storage == null ? null : CheckpointFolders.of(storage, flowName);
+    Location location = storage == null ? null : CheckpointFolders.of(storage, flowName);
     FlowConf flowConf =
         session.flowConf("the flow `%s`".formatted(flowName), sparkConf, location, continuous);
     Map<SideOutput, FlowDefinition.Target> sideOutputs = new EnumMap<>(SideOutput.class);
@@ -262,17 +263,25 @@ public final class Pipeline implements AutoCloseable {
     private final String name;
     private final Map<String, String> conf = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private Path baseDirectory = Path.of("");
-    private @Nullable Path storage;
+    private @Nullable String storage;
     private boolean continuous = true;
 
     private Builder(String name) {
       this.name = name;
     }
 
-    /** Where checkpoints are kept. Without it, nothing is kept from one run to the next. */
-    public Builder storage(Path directory) {
-      storage = directory;
+    /**
+     * Where checkpoints are kept: a folder, or {@code s3://bucket/prefix}. Without it, nothing is
+     * kept from one run to the next.
+     */
+    public Builder storage(String location) {
+      storage = location;
       return this;
+    }
+
+    /** Keeps checkpoints in a folder. */
+    public Builder storage(Path directory) {
+      return storage(directory.toString().isEmpty() ? "." : directory.toString());
     }
 
     /** What relative paths start from; by default the working directory. */

@@ -16,6 +16,7 @@ import dev.millrace.internal.planner.FlowDefinition;
 import dev.millrace.internal.planner.Planner;
 import dev.millrace.internal.sql.SqlParser;
 import dev.millrace.internal.state.JvmFlags;
+import dev.millrace.internal.storage.Location;
 import dev.millrace.internal.types.StructType;
 import dev.millrace.streaming.StreamingQueryListener;
 import java.nio.file.Path;
@@ -123,6 +124,10 @@ public final class Session {
     return baseDirectory.resolve(path).toAbsolutePath().normalize();
   }
 
+  Location location(String text) {
+    return Location.parse(text, baseDirectory);
+  }
+
   ConnectorSettings connectorSettings(
       String name, Options options, @Nullable StructType schema, Scope in) {
     return new ConnectorSettings(name, options, schema, baseDirectory, in.zone());
@@ -137,7 +142,7 @@ public final class Session {
   FlowConf flowConf(
       String owner,
       Map<String, String> own,
-      @Nullable Path checkpointLocation,
+      @Nullable Location checkpointLocation,
       boolean continuous) {
     Map<String, String> merged = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     merged.putAll(own);

@@ -1,7 +1,7 @@
 package dev.millrace.internal.checkpoint;
 
 import dev.millrace.internal.state.JvmFlags;
-import dev.millrace.internal.storage.LocalStorage;
+import dev.millrace.internal.storage.Location;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,9 +22,14 @@ public interface CheckpointStore extends AutoCloseable {
    *
    * @param location null to keep nothing: every recovery then starts afresh
    */
-  static CheckpointStore open(@Nullable Path location) {
+  static CheckpointStore claim(@Nullable Location location) {
     JvmFlags.check();
-    return location == null ? new MemoryStore() : DurableStore.open(new LocalStorage(location));
+    return location == null ? new MemoryStore() : DurableStore.open(location.open());
+  }
+
+  /** {@link #claim} for a local folder. */
+  static CheckpointStore open(@Nullable Path folder) {
+    return claim(folder == null ? null : Location.of(folder));
   }
 
   /**

@@ -24,6 +24,7 @@ import dev.millrace.internal.row.JavaValues;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.sql.SqlParser;
+import dev.millrace.internal.storage.Location;
 import dev.millrace.internal.types.StructType;
 import java.nio.file.Path;
 import java.time.ZoneOffset;
@@ -103,7 +104,8 @@ final class Replay implements Source, SourceRun {
             query,
             "results",
             sink,
-            FlowConf.parse("the benchmark", conf, checkpoints, true),
+            FlowConf.parse(
+                "the benchmark", conf, checkpoints == null ? null : Location.of(checkpoints), true),
             Map.of()));
   }
 

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.errors.Place;
+import dev.millrace.internal.storage.Location;
 import java.net.URLEncoder;
-import java.nio.file.Path;
 import java.util.Locale;
 
 /** Where in a pipeline's storage each flow keeps its checkpoints. */
@@ -15,7 +15,7 @@ public final class CheckpointFolders {
   private CheckpointFolders() {}
 
   /** The name is escaped, so none leads out of the folder; like flow names, it ignores case. */
-  public static Path of(Path storage, String flowName) {
+  public static Location of(Location storage, String flowName) {
     String escaped =
         URLEncoder.encode(flowName.toLowerCase(Locale.ROOT), UTF_8)
             .replace(".", "%2E")

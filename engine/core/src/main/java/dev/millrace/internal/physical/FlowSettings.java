@@ -1,6 +1,6 @@
 package dev.millrace.internal.physical;
 
-import java.nio.file.Path;
+import dev.millrace.internal.storage.Location;
 import java.time.Duration;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *     watermark
  */
 public record FlowSettings(
-    @Nullable Path checkpointLocation,
+    @Nullable Location checkpointLocation,
     boolean continuous,
     Duration checkpointInterval,
     Duration progressInterval,

@@ -5,7 +5,7 @@ import dev.millrace.internal.options.Options;
 import dev.millrace.internal.options.Spelling;
 import dev.millrace.internal.physical.FlowSettings;
 import dev.millrace.internal.state.KeyGroups;
-import java.nio.file.Path;
+import dev.millrace.internal.storage.Location;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -59,7 +59,7 @@ public record FlowConf(
   public static FlowConf parse(
       String owner,
       Map<String, String> values,
-      @Nullable Path checkpointLocation,
+      @Nullable Location checkpointLocation,
       boolean continuous) {
     Options conf = new Options(owner, values);
     checkTrigger(conf, continuous);

@@ -75,7 +75,7 @@ final class RunningFlow implements StreamingQuery {
   static RunningFlow open(FlowPlan plan, boolean pinned, List<StreamingQueryListener> listeners) {
     RunningFlow flow =
         new RunningFlow(
-            plan, pinned, CheckpointStore.open(plan.settings().checkpointLocation()), listeners);
+            plan, pinned, CheckpointStore.claim(plan.settings().checkpointLocation()), listeners);
     flow.thread.start();
     flow.await(flow.opened);
     return flow;

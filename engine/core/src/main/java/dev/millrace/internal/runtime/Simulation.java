@@ -50,7 +50,7 @@ public final class Simulation implements FlowClock, AutoCloseable {
     random = new Random(seed);
     startMicros = JavaValues.micros(start);
     progressInterval = plan.settings().progressInterval();
-    store = CheckpointStore.open(plan.settings().checkpointLocation());
+    store = CheckpointStore.claim(plan.settings().checkpointLocation());
     try {
       execution =
           new Execution(

@@ -6,6 +6,7 @@ import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.physical.FlowSettings;
 import dev.millrace.internal.physical.Stage;
 import dev.millrace.internal.physical.Step;
+import dev.millrace.internal.storage.Location;
 import dev.millrace.streaming.StreamingQuery;
 import dev.millrace.streaming.StreamingQueryListener;
 import java.nio.file.Path;
@@ -96,7 +97,7 @@ final class TestPlan {
         "test",
         stages,
         new FlowSettings(
-            location,
+            location == null ? null : Location.of(location),
             continuous,
             checkpointInterval,
             progressInterval,

@@ -6,7 +6,7 @@ import dev.millrace.DataFrame;
 import dev.millrace.DataFrameReader;
 import dev.millrace.DataStreamReader;
 import dev.millrace.Pipeline;
-import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.storage.Location;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,7 +62,7 @@ public final class PipelineFile {
             .baseDirectory(requireNonNull(file.toAbsolutePath().getParent()))
             .continuous(root.optional("continuous").map(Element::bool).orElse(true));
     root.optional("storage")
-        .ifPresent(storage -> builder.storage(storage.parse(PipelineFile::path)));
+        .ifPresent(storage -> builder.storage(storage.parse(PipelineFile::location)));
     values(settings).forEach(builder::config);
     return builder.build();
   }
@@ -154,11 +154,9 @@ public final class PipelineFile {
     return values;
   }
 
-  private static Path path(String text) {
-    if (text.contains("://") || text.indexOf(0) >= 0) {
-      throw new AnalysisException(
-          "INVALID_OPTION_VALUE", "`storage` must be a folder on a local or mounted disk.");
-    }
-    return Path.of(text);
+  /** Checked here, so that an error has its line. */
+  private static String location(String text) {
+    Location.parse(text, Path.of(""));
+    return text;
   }
 }
