@@ -6,10 +6,15 @@ import java.io.InterruptedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 
 /** Carries the failures of file work across threads, and words them for the user. */
 public final class Background {
@@ -21,6 +26,27 @@ public final class Background {
     } catch (IOException e) {
       throw new CompletionException(e);
     }
+  }
+
+  /**
+   * Shares the work between this thread and the executor's. All of it has ended when this returns
+   * or throws, even after an interrupt, so the caller may free what it used.
+   */
+  public static void runAll(Executor executor, List<? extends Work<?>> works) throws IOException {
+    List<CompletableFuture<?>> results = new ArrayList<>();
+    List<FutureTask<?>> tasks = new ArrayList<>();
+    for (Work<?> work : works) {
+      CompletableFuture<Object> result = new CompletableFuture<>();
+      results.add(result);
+      // A FutureTask runs once, on the thread that comes to it first.
+      tasks.add(new FutureTask<>(() -> result.completeAsync(() -> run(work), Runnable::run)));
+    }
+    tasks.stream().skip(1).forEach(executor::execute);
+    tasks.forEach(FutureTask::run);
+    CompletableFuture<Void> all =
+        CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new));
+    all.exceptionally(fault -> null).join();
+    await(all);
   }
 
   /** Throws what the work threw. */

@@ -3,30 +3,34 @@ package dev.millrace.internal.changelog;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.state.KeyGroupRange;
-import dev.millrace.internal.state.KeyGroups;
 import dev.millrace.internal.state.LiveState;
+import dev.millrace.internal.state.StoredKey;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import org.agrona.BitUtil;
 import org.agrona.CloseHelper;
 import org.agrona.collections.IntArrayList;
 
 /**
- * Keeps the last change of each key. Holds one key group in memory at a time, in reused buffers.
+ * Keeps the last change of each key. Holds one block of each log in memory, so the size of a key
+ * group, or of one key's entries, does not matter.
  */
 public final class LogMerger {
-  private static final int VACANT = -1;
+  private static final int INDEX_BITS = Long.SIZE - 1 - StoredKey.POSITION_BITS;
 
-  private final BytesBuilder records = new BytesBuilder();
-  private final BytesBuilder block = new BytesBuilder();
+  private final BytesBuilder blocks = new BytesBuilder();
   private final Bytes key = new Bytes();
   private final Bytes other = new Bytes();
-  private final IntArrayList[] offsetsByGroup = new IntArrayList[KeyGroups.COUNT];
-  // An open-addressing table of the offsets, in `records`, of each key's last change.
-  private int[] latest = new int[0];
+  // The keys that have been seen at one position, which is nearly always one key.
+  private final BytesBuilder seen = new BytesBuilder();
+  private long seenPosition;
+  private final IntArrayList offsets = new IntArrayList();
+  private long[] order = new long[0];
 
   /**
    * Where a list of logs, oldest first, should be merged from; its size if not at all. A log is
@@ -51,105 +55,106 @@ public final class LogMerger {
    */
   public void merge(List<? extends SortedLog> logs, boolean keepDeletions, OutputStream output)
       throws IOException {
-    LogWriter writer = new LogWriter(output, block);
-    forEachGroup(logs, KeyGroupRange.ALL, group -> writeGroup(group, keepDeletions, writer));
+    LogWriter writer = new LogWriter(output, blocks);
+    forEachLatest(
+        logs,
+        KeyGroupRange.ALL,
+        (array, at) -> {
+          if (keepDeletions || !Records.isDeletion(array, at)) {
+            writer.append(array, at);
+          }
+        });
     writer.finish();
   }
 
   /** Gives the target each entry, of these key groups, that the logs leave in being. */
   public void restore(List<? extends SortedLog> logs, KeyGroupRange range, LiveState target)
       throws IOException {
-    forEachGroup(
+    forEachLatest(
         logs,
         range,
-        group -> {
-          byte[] array = records.array();
-          for (int slot = indexLatest() - 1; slot >= 0; slot--) {
-            int at = latest[slot];
-            if (at != VACANT && !Records.isDeletion(array, at)) {
-              target.restore(Records.key(array, at, key), Records.value(array, at, other));
-            }
+        (array, at) -> {
+          if (!Records.isDeletion(array, at)) {
+            target.restore(Records.key(array, at, key), Records.value(array, at, other));
           }
         });
   }
 
   /** Writes changes that are in the order in which they were made as a {@link SortedLog}. */
   void sort(BytesBuilder changes, OutputStream output) throws IOException {
-    if (offsetsByGroup[0] == null) {
-      Arrays.setAll(offsetsByGroup, group -> new IntArrayList());
-    }
     byte[] array = changes.array();
+    offsets.clear();
     for (int at = 0; at < changes.length(); at += Records.length(array, at)) {
-      offsetsByGroup[Records.group(array, at)].addInt(at);
+      offsets.addInt(at);
     }
-    LogWriter writer = new LogWriter(output, block);
-    for (int group = 0; group < KeyGroups.COUNT; group++) {
-      IntArrayList offsets = offsetsByGroup[group];
-      records.clear();
-      for (int i = 0; i < offsets.size(); i++) {
-        records.append(array, offsets.getInt(i), Records.length(array, offsets.getInt(i)));
+    int count = offsets.size();
+    if (count > 1 << INDEX_BITS) {
+      throw new IllegalArgumentException("Too many changes for one buffer: " + count);
+    }
+    if (order.length < count) {
+      order = new long[BitUtil.findNextPositivePowerOfTwo(count)];
+    }
+    for (int age = 0; age < count; age++) {
+      order[age] =
+          StoredKey.position(Records.key(array, offsets.getInt(count - 1 - age), key)) << INDEX_BITS
+              | age;
+    }
+    Arrays.sort(order, 0, count);
+    LogWriter writer = new LogWriter(output, blocks);
+    seen.clear();
+    for (int i = 0; i < count; i++) {
+      int age = (int) order[i] & ((1 << INDEX_BITS) - 1);
+      int at = offsets.getInt(count - 1 - age);
+      if (isFirstOfKey(order[i] >>> INDEX_BITS, array, at)) {
+        writer.append(array, at);
       }
-      offsets.clear();
-      writeGroup(group, true, writer);
     }
     writer.finish();
   }
 
-  private void forEachGroup(List<? extends SortedLog> logs, KeyGroupRange range, GroupAction action)
-      throws IOException {
+  private void forEachLatest(
+      List<? extends SortedLog> logs, KeyGroupRange range, RecordAction action) throws IOException {
     List<LogReader> readers = new ArrayList<>();
+    Queue<LogReader> next = new PriorityQueue<>(LogReader.BY_POSITION_THEN_AGE);
+    seen.clear();
     try {
-      for (SortedLog log : logs) {
-        readers.add(new LogReader(log));
-      }
-      for (int group = range.first(); group < range.end(); group++) {
-        records.clear();
-        for (int i = 0; i < readers.size(); i++) {
-          readers.get(i).read(group, records);
+      for (int i = 0; i < logs.size(); i++) {
+        LogReader reader = new LogReader(logs.get(i), range, logs.size() - i);
+        readers.add(reader);
+        if (reader.advance()) {
+          next.add(reader);
         }
-        action.run(group);
+      }
+      for (LogReader reader = next.poll(); reader != null; reader = next.poll()) {
+        if (isFirstOfKey(reader.position(), reader.array(), reader.offset())) {
+          action.run(reader.array(), reader.offset());
+        }
+        if (reader.advance()) {
+          next.add(reader);
+        }
       }
     } finally {
       CloseHelper.quietCloseAll(readers);
     }
   }
 
-  private void writeGroup(int group, boolean keepDeletions, LogWriter writer) throws IOException {
-    byte[] array = records.array();
-    BytesBuilder target = writer.beginBlock();
-    for (int slot = indexLatest() - 1; slot >= 0; slot--) {
-      int at = latest[slot];
-      if (at != VACANT && (keepDeletions || !Records.isDeletion(array, at))) {
-        target.append(array, at, Records.length(array, at));
+  /** Records must come by position, and within a position newest first. */
+  private boolean isFirstOfKey(long position, byte[] array, int at) {
+    if (position != seenPosition) {
+      seenPosition = position;
+      seen.clear();
+    }
+    Records.key(array, at, key);
+    for (int i = 0; i < seen.length(); i += Records.length(seen.array(), i)) {
+      if (Records.key(seen.array(), i, other).contentEquals(key)) {
+        return false;
       }
     }
-    writer.endBlock(group);
+    Records.append(seen, key, null);
+    return true;
   }
 
-  /** Fills {@link #latest} and returns how many of its slots are in use. */
-  private int indexLatest() {
-    byte[] array = records.array();
-    int count = 0;
-    for (int at = 0; at < records.length(); at += Records.length(array, at)) {
-      count++;
-    }
-    int slots = BitUtil.findNextPositivePowerOfTwo(2 * count + 1);
-    if (latest.length < slots) {
-      latest = new int[slots];
-    }
-    Arrays.fill(latest, 0, slots, VACANT);
-    for (int at = 0; at < records.length(); at += Records.length(array, at)) {
-      int slot = (int) KeyGroups.hash(Records.key(array, at, key)) & (slots - 1);
-      while (latest[slot] != VACANT
-          && !Records.key(array, latest[slot], other).contentEquals(key)) {
-        slot = (slot + 1) & (slots - 1);
-      }
-      latest[slot] = at;
-    }
-    return slots;
-  }
-
-  private interface GroupAction {
-    void run(int keyGroup) throws IOException;
+  private interface RecordAction {
+    void run(byte[] array, int at) throws IOException;
   }
 }

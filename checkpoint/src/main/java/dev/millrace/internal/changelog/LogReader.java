@@ -1,46 +1,71 @@
 package dev.millrace.internal.changelog;
 
+import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
+import dev.millrace.internal.state.KeyGroupRange;
+import dev.millrace.internal.state.StoredKey;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Comparator;
 import java.util.zip.CRC32C;
 
-/** Reads the blocks of a {@link SortedLog} in order, checking each. */
+/** Steps through the records of some key groups of a {@link SortedLog}, checking each block. */
 final class LogReader implements Closeable {
+  static final Comparator<LogReader> BY_POSITION_THEN_AGE =
+      (left, right) ->
+          left.position != right.position
+              ? Long.compare(left.position, right.position)
+              : Integer.compare(left.age, right.age);
+
   private final SortedLog log;
+  private final KeyGroupRange range;
+  private final int age;
   private final InputStream input;
   private final CRC32C checksum = new CRC32C();
+  private final Bytes key = new Bytes();
+  // Headers go here too, since the JDK's streams allocate whenever the array changes.
+  private final BytesBuilder block = new BytesBuilder();
 
-  private int group = -1;
-  private int length;
-  private int recordsChecksum;
+  private boolean started;
+  private int offset;
+  private int nextOffset;
+  private long position;
 
-  LogReader(SortedLog log) throws IOException {
+  /** The age is lowest for the newest of the logs that are read together. */
+  LogReader(SortedLog log, KeyGroupRange range, int age) throws IOException {
     this.log = log;
+    this.range = range;
+    this.age = age;
     this.input = log.open();
   }
 
-  /** Appends the records of a key group. Groups must be asked for in ascending order. */
-  void read(int keyGroup, BytesBuilder target) throws IOException {
-    if (group < 0) {
-      byte[] header = readPastEnd(target, SortedLog.FILE_HEADER_BYTES);
-      if (LittleEndian.getInt(header, target.length()) != SortedLog.MAGIC
-          || LittleEndian.getInt(header, target.length() + 4) != SortedLog.VERSION) {
-        throw new DamagedFileException(log.describe(), "is not a state log of format 1");
-      }
-      readBlockHeader(target);
+  /** Moves to the next record; false, once, if there is none. */
+  boolean advance() throws IOException {
+    if (nextOffset == block.length() && !readBlock()) {
+      return false;
     }
-    while (group < keyGroup) {
-      input.skipNBytes(length);
-      readBlockHeader(target);
+    offset = nextOffset;
+    nextOffset += Records.length(array(), offset);
+    long previous = position;
+    position = StoredKey.position(Records.key(array(), offset, key));
+    if (position < previous) {
+      throw new DamagedFileException(log.describe(), "is out of order");
     }
-    if (group == keyGroup) {
-      check(readPastEnd(target, length), target.length(), length, recordsChecksum);
-      target.setLength(target.length() + length);
-      readBlockHeader(target);
-    }
+    return true;
+  }
+
+  byte[] array() {
+    return block.array();
+  }
+
+  int offset() {
+    return offset;
+  }
+
+  long position() {
+    return position;
   }
 
   @Override
@@ -48,27 +73,44 @@ final class LogReader implements Closeable {
     input.close();
   }
 
-  private void readBlockHeader(BytesBuilder target) throws IOException {
-    byte[] header = readPastEnd(target, SortedLog.BLOCK_HEADER_BYTES);
-    int at = target.length();
-    check(header, at, 12, LittleEndian.getInt(header, at + 12));
-    group = LittleEndian.getInt(header, at);
-    length = LittleEndian.getInt(header, at + 4);
-    recordsChecksum = LittleEndian.getInt(header, at + 8);
+  private boolean readBlock() throws IOException {
+    if (!started) {
+      started = true;
+      byte[] header = read(SortedLog.FILE_HEADER_BYTES);
+      if (LittleEndian.getInt(header, 0) != SortedLog.MAGIC
+          || LittleEndian.getInt(header, 4) != SortedLog.VERSION) {
+        throw new DamagedFileException(log.describe(), "is not a state log of format 1");
+      }
+    }
+    while (true) {
+      byte[] header = read(SortedLog.BLOCK_HEADER_BYTES);
+      check(header, 12, LittleEndian.getInt(header, 12));
+      int group = LittleEndian.getInt(header, 0);
+      int length = LittleEndian.getInt(header, 4);
+      int recordsChecksum = LittleEndian.getInt(header, 8);
+      if (group >= range.end()) {
+        return false;
+      }
+      if (group >= range.first()) {
+        check(read(length), length, recordsChecksum);
+        nextOffset = 0;
+        return true;
+      }
+      input.skipNBytes(length);
+    }
   }
 
-  /** Headers go there too, since the JDK's streams allocate whenever the array changes. */
-  private byte[] readPastEnd(BytesBuilder target, int count) throws IOException {
-    byte[] array = target.reserve(count);
-    if (input.readNBytes(array, target.length(), count) < count) {
+  private byte[] read(int count) throws IOException {
+    byte[] array = block.clear().reserve(count);
+    if (input.readNBytes(array, 0, count) < count) {
       throw new DamagedFileException(log.describe(), "ends too early");
     }
+    block.setLength(count);
     return array;
   }
 
-  private void check(byte[] array, int offset, int count, int expected)
-      throws DamagedFileException {
-    if (LogWriter.crc(checksum, array, offset, count) != expected) {
+  private void check(byte[] array, int count, int expected) throws DamagedFileException {
+    if (LogWriter.crc(checksum, array, 0, count) != expected) {
       throw new DamagedFileException(log.describe(), "fails its checksum");
     }
   }

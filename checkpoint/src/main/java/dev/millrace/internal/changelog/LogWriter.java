@@ -7,44 +7,68 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.zip.CRC32C;
 
-/** Writes a {@link SortedLog}. */
+/** Writes a {@link SortedLog}, gathering small blocks into one write. */
 final class LogWriter {
+  private static final int FULL_BYTES = 1 << 15;
+  private static final int NO_BLOCK = -1;
+
   private final OutputStream output;
   private final CRC32C checksum = new CRC32C();
-  private final BytesBuilder block;
+  private final BytesBuilder blocks;
+  private int group = NO_BLOCK;
+  private int blockStart;
 
-  LogWriter(OutputStream output, BytesBuilder block) throws IOException {
+  LogWriter(OutputStream output, BytesBuilder blocks) {
     this.output = output;
-    this.block = block;
-    block.clear().putInt(SortedLog.MAGIC).putInt(SortedLog.VERSION);
-    output.write(block.array(), 0, block.length());
+    this.blocks = blocks;
+    blocks.clear().putInt(SortedLog.MAGIC).putInt(SortedLog.VERSION);
   }
 
-  /** The caller appends the block's records. */
-  BytesBuilder beginBlock() {
-    return block.clear().putLong(0).putLong(0);
-  }
-
-  void endBlock(int keyGroup) throws IOException {
-    byte[] array = block.array();
-    int length = block.length() - SortedLog.BLOCK_HEADER_BYTES;
-    if (length > 0 || keyGroup == KeyGroups.COUNT) {
-      LittleEndian.putInt(array, 0, keyGroup);
-      LittleEndian.putInt(array, 4, length);
-      LittleEndian.putInt(array, 8, crc(checksum, array, SortedLog.BLOCK_HEADER_BYTES, length));
-      LittleEndian.putInt(array, 12, crc(checksum, array, 0, 12));
-      output.write(array, 0, block.length());
+  /** Records must come in the order of their positions. */
+  void append(byte[] array, int at) throws IOException {
+    int recordGroup = Records.group(array, at);
+    if (recordGroup != group || blocks.length() - blockStart >= FULL_BYTES) {
+      beginBlock(recordGroup);
     }
+    blocks.append(array, at, Records.length(array, at));
   }
 
   void finish() throws IOException {
-    beginBlock();
-    endBlock(KeyGroups.COUNT);
+    beginBlock(KeyGroups.COUNT);
+    endBlock();
+    write();
   }
 
   static int crc(CRC32C checksum, byte[] array, int offset, int length) {
     checksum.reset();
     checksum.update(array, offset, length);
     return (int) checksum.getValue();
+  }
+
+  private void beginBlock(int keyGroup) throws IOException {
+    if (group != NO_BLOCK) {
+      endBlock();
+    }
+    if (blocks.length() >= FULL_BYTES) {
+      write();
+    }
+    group = keyGroup;
+    blockStart = blocks.length();
+    blocks.putLong(0).putLong(0);
+  }
+
+  private void endBlock() {
+    byte[] array = blocks.array();
+    int recordsStart = blockStart + SortedLog.BLOCK_HEADER_BYTES;
+    int length = blocks.length() - recordsStart;
+    LittleEndian.putInt(array, blockStart, group);
+    LittleEndian.putInt(array, blockStart + 4, length);
+    LittleEndian.putInt(array, blockStart + 8, crc(checksum, array, recordsStart, length));
+    LittleEndian.putInt(array, blockStart + 12, crc(checksum, array, blockStart, 12));
+  }
+
+  private void write() throws IOException {
+    output.write(blocks.array(), 0, blocks.length());
+    blocks.clear();
   }
 }

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.millrace.internal.storage.Storage;
+import java.io.File;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +16,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.agrona.CloseHelper;
@@ -37,6 +39,20 @@ public final class Scratch implements AutoCloseable {
 
   String location() {
     return location;
+  }
+
+  /** Empty if the system does not tell. */
+  public Optional<DiskRoom> room() {
+    File disk = directory.toFile();
+    long freeBytes = disk.getUsableSpace();
+    long totalBytes = disk.getTotalSpace();
+    return totalBytes == 0
+        ? Optional.empty()
+        : Optional.of(new DiskRoom(directory, totalBytes, freeBytes, pendingBytes()));
+  }
+
+  private synchronized long pendingBytes() {
+    return logs.stream().mapToLong(Log::bytes).sum();
   }
 
   Log write(Storage.Content content) throws IOException {
@@ -66,7 +82,7 @@ public final class Scratch implements AutoCloseable {
   /** Has one reader at a time. */
   public final class Log implements SortedLog, AutoCloseable {
     private final FileChannel channel;
-    private long bytes;
+    private volatile long bytes;
 
     private Log(FileChannel channel) {
       this.channel = channel;

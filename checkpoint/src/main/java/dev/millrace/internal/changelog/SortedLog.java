@@ -4,7 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /**
- * A file of changes, in ascending key groups, with at most one change for a key.
+ * A file of changes, in ascending {@link dev.millrace.internal.state.StoredKey#position}, with at
+ * most one change for a key. A large key group takes several blocks.
  *
  * <pre>
  * file:  | "MRLG" | version | block ... | end block, of key group 1024 and no records |

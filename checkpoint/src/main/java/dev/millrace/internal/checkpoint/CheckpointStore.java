@@ -1,5 +1,6 @@
 package dev.millrace.internal.checkpoint;
 
+import dev.millrace.internal.changelog.DiskRoom;
 import dev.millrace.internal.state.JvmFlags;
 import dev.millrace.internal.storage.Location;
 import java.nio.file.Path;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +53,18 @@ public interface CheckpointStore extends AutoCloseable {
 
   /** Restores a task's share of a state. Tasks may call this at the same time. */
   TaskState openState(String name, int taskIndex, int taskCount);
+
+  /** Restores the shares of all tasks, side by side if there is much to do. */
+  default List<TaskState> openStates(String name, int taskCount) {
+    return IntStream.range(0, taskCount)
+        .mapToObj(task -> openState(name, task, taskCount))
+        .toList();
+  }
+
+  /** Empty if the store uses no disk. */
+  default Optional<DiskRoom> diskRoom() {
+    return Optional.empty();
+  }
 
   /**
    * Returns once the checkpoint is durable.

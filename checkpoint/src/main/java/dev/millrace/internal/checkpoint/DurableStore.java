@@ -3,27 +3,32 @@ package dev.millrace.internal.checkpoint;
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.changelog.Background;
 import dev.millrace.internal.changelog.ChangeLog;
+import dev.millrace.internal.changelog.DiskRoom;
 import dev.millrace.internal.changelog.LogMerger;
 import dev.millrace.internal.changelog.Scratch;
 import dev.millrace.internal.checkpoint.Manifest.State;
 import dev.millrace.internal.checkpoint.Manifest.Table;
 import dev.millrace.internal.state.ChronicleWarmUp;
 import dev.millrace.internal.state.KeyGroupRange;
+import dev.millrace.internal.state.LiveState;
 import dev.millrace.internal.state.Sizing;
 import dev.millrace.internal.storage.Storage;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.agrona.CloseHelper;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -139,15 +144,48 @@ public final class DurableStore implements CheckpointStore {
             },
             () -> Optional.of(new ChangeLog(runScratch, background, sizes.logBytes())));
     try {
-      for (Map.Entry<String, Table> table : tables.entrySet()) {
-        new LogMerger()
-            .restore(files.logs(table.getValue().logs()), range, state.open(table.getKey()));
-      }
+      List<Background.Work<LiveState>> restores = new ArrayList<>();
+      tables.forEach(
+          (tableName, table) -> {
+            LiveState target = state.open(tableName);
+            restores.add(
+                () -> {
+                  new LogMerger().restore(files.logs(table.logs()), range, target);
+                  return target;
+                });
+          });
+      Background.runAll(background, restores);
       return state;
     } catch (IOException e) {
       state.close();
       throw Background.failure(location(), e);
+    } catch (RuntimeException e) {
+      state.close();
+      throw e;
     }
+  }
+
+  @Override
+  public List<TaskState> openStates(String name, int taskCount) {
+    Map<Integer, TaskState> opened = new ConcurrentSkipListMap<>();
+    List<Background.Work<Boolean>> restores = new ArrayList<>();
+    IntStream.range(0, taskCount)
+        .forEach(
+            task -> restores.add(() -> opened.put(task, openState(name, task, taskCount)) == null));
+    try {
+      Background.runAll(background, restores);
+      return List.copyOf(opened.values());
+    } catch (IOException | RuntimeException e) {
+      opened.values().forEach(TaskState::close);
+      throw e instanceof IOException fault
+          ? Background.failure(location(), fault)
+          : (RuntimeException) e;
+    }
+  }
+
+  @Override
+  public Optional<DiskRoom> diskRoom() {
+    return scratch.room();
   }
 
   @Override

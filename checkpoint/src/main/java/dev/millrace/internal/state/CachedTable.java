@@ -15,6 +15,7 @@ public final class CachedTable implements StateTable, LiveState {
   private final EntryCache cache;
   private final OffHeapTable table;
   private final ChangeSink log;
+  private final boolean restoresToCache;
   private long size;
   private long bytes;
 
@@ -23,6 +24,7 @@ public final class CachedTable implements StateTable, LiveState {
     this.cache = new EntryCache(sizing.cacheBytes(), this::evicted);
     this.table = new OffHeapTable(sizing);
     this.log = log;
+    this.restoresToCache = sizing.expectedBytes() <= sizing.cacheBytes();
   }
 
   @Override
@@ -81,7 +83,11 @@ public final class CachedTable implements StateTable, LiveState {
   @Override
   public void restore(Bytes storedKey, Bytes value) {
     count(storedKey, value, 1);
-    add((int) KeyGroups.hash(storedKey), storedKey, value, UNWRITTEN);
+    if (restoresToCache) {
+      add((int) KeyGroups.hash(storedKey), storedKey, value, UNWRITTEN);
+    } else {
+      table.put(storedKey, value);
+    }
   }
 
   @Override

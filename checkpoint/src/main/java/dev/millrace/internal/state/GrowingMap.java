@@ -1,6 +1,5 @@
 package dev.millrace.internal.state;
 
-import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.state.SmallMap.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +89,7 @@ final class GrowingMap implements AutoCloseable {
   }
 
   private int indexOf(Field key) {
-    long position = position(key.view());
+    long position = StoredKey.position(key.view());
     int low = 0;
     int high = maps.size();
     while (high - low > 1) {
@@ -102,11 +101,6 @@ final class GrowingMap implements AutoCloseable {
       }
     }
     return low;
-  }
-
-  private static long position(Bytes key) {
-    return (long) StoredKey.group(key.array(), key.offset()) << Integer.SIZE
-        | (KeyGroups.hash(key) & 0xFFFF_FFFFL);
   }
 
   /**
@@ -139,7 +133,7 @@ final class GrowingMap implements AutoCloseable {
     @Override
     public void accept(MapEntry<byte[], byte[]> entry) {
       key.copy(entry.key());
-      if (position(key.view()) >= firstPosition) {
+      if (StoredKey.position(key.view()) >= firstPosition) {
         value.copy(entry.value());
         to.put(key, value);
         from.remove(entry);

@@ -1,9 +1,8 @@
 package dev.millrace.internal.state;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import org.agrona.BufferUtil;
+import net.openhft.chronicle.core.OS;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
@@ -18,7 +17,9 @@ final class PagedMemory implements AutoCloseable {
   /** Makes the address usable, if it is at most one page past the end. */
   void reach(long address) {
     if (address >>> PAGE_BITS == pages.size()) {
-      pages.add(new UnsafeBuffer(ByteBuffer.allocateDirect(PAGE_BYTES)));
+      // Not a direct buffer: by default those may take no more in all than the heap.
+      pages.add(new UnsafeBuffer(OS.memory().allocate(PAGE_BYTES), PAGE_BYTES));
+      StateMemory.add(PAGE_BYTES);
     }
   }
 
@@ -40,7 +41,8 @@ final class PagedMemory implements AutoCloseable {
 
   @Override
   public void close() {
-    pages.forEach(BufferUtil::free);
+    pages.forEach(page -> OS.memory().freeMemory(page.addressOffset(), PAGE_BYTES));
+    StateMemory.add(-(long) pages.size() * PAGE_BYTES);
     pages.clear();
   }
 

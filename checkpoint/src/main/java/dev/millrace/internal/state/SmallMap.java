@@ -21,6 +21,7 @@ final class SmallMap implements AutoCloseable {
   static final int MAX_KEY_BYTES = 512;
   static final int MAX_VALUE_BYTES = 2048;
 
+  private static final int BYTES_BETWEEN_COUNTS = 1 << 16;
   private static final int CHUNK_BYTES = 16;
   private static final int CHUNKS_PER_SEGMENT = 4096;
   private static final int ENTRIES_PER_SEGMENT = 1024;
@@ -39,6 +40,8 @@ final class SmallMap implements AutoCloseable {
   private @Nullable ChronicleMap<byte[], byte[]> map;
   private int entries;
   private long bytes;
+  private long countedMemory;
+  private long bytesAtNextCount;
 
   /** How many maps' worth this content is. */
   static double load(long entries, long bytes) {
@@ -81,6 +84,11 @@ final class SmallMap implements AutoCloseable {
         context.replaceValue(entry, value);
       }
     }
+    if (bytes >= bytesAtNextCount) {
+      // A map takes spare tiers as it fills.
+      bytesAtNextCount = bytes + BYTES_BETWEEN_COUNTS;
+      countMemory(map.offHeapMemoryUsed());
+    }
   }
 
   void remove(Field key) {
@@ -115,7 +123,13 @@ final class SmallMap implements AutoCloseable {
   public void close() {
     if (map != null) {
       map.close();
+      countMemory(0);
     }
+  }
+
+  private void countMemory(long memory) {
+    StateMemory.add(memory - countedMemory);
+    countedMemory = memory;
   }
 
   private static ChronicleMap<byte[], byte[]> create() {

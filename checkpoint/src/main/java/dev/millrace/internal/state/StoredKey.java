@@ -5,6 +5,9 @@ import dev.millrace.internal.bytes.BytesBuilder;
 
 /** Builds keys as maps and logs hold them: two bytes of key group, then the operator's key. */
 public final class StoredKey {
+  /** Ten for the key group, and 32 for the hash. */
+  public static final int POSITION_BITS = 42;
+
   static final int PREFIX_BYTES = 2;
 
   private final KeyGroupRange range;
@@ -17,6 +20,12 @@ public final class StoredKey {
   /** The key group of the stored key that starts at {@code offset}. */
   public static int group(byte[] array, int offset) {
     return ((array[offset] & 0xFF) | array[offset + 1] << 8) & (KeyGroups.COUNT - 1);
+  }
+
+  /** The key group followed by a hash: the order of keys in logs, and among the maps of a table. */
+  public static long position(Bytes storedKey) {
+    return (long) group(storedKey.array(), storedKey.offset()) << Integer.SIZE
+        | (KeyGroups.hash(storedKey) & 0xFFFF_FFFFL);
   }
 
   /** Starts a key; the caller appends the rest. */

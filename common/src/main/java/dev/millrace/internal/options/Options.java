@@ -4,11 +4,14 @@ import dev.millrace.errors.AnalysisException;
 import dev.millrace.errors.Place;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -68,6 +71,28 @@ public final class Options {
 
   public Optional<Integer> integer(String key, int min, int max) {
     return number(key, min, max).map(Long::intValue);
+  }
+
+  /** A size as Spark writes it, such as {@code 512m} or {@code 4 GiB}, in units of 1,024. */
+  public Optional<Long> bytes(String key) {
+    return string(key)
+        .map(
+            text -> {
+              Matcher size =
+                  Pattern.compile("(?i)(\\d{1,18}(?:\\.\\d{1,9})?) *(?:([kmgtp])(?:i?b)?|b)")
+                      .matcher(text.strip());
+              if (size.matches()) {
+                int power =
+                    size.group(2) == null
+                        ? 0
+                        : 1 + "kmgtp".indexOf(size.group(2).toLowerCase(Locale.ROOT));
+                return (long) Math.scalb(Double.parseDouble(size.group(1)), 10 * power);
+              }
+              if (text.strip().equals("0")) {
+                return 0L;
+              }
+              throw invalid(key, "a size with its unit, such as `512m` or `4g`");
+            });
   }
 
   /** A length of time above zero. */

@@ -24,6 +24,7 @@ public record FlowSettings(
     int maxBatchRows,
     Pinning pinning,
     Waiting waiting,
+    StateLimits stateLimits,
     ZoneId zone) {
 
   /** The values of {@code millrace.pin}. */

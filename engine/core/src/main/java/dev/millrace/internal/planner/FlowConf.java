@@ -4,6 +4,7 @@ import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.options.Spelling;
 import dev.millrace.internal.physical.FlowSettings;
+import dev.millrace.internal.physical.StateLimits;
 import dev.millrace.internal.state.KeyGroups;
 import dev.millrace.internal.storage.Location;
 import java.time.DateTimeException;
@@ -84,6 +85,7 @@ public record FlowConf(
                 conf.choice("millrace.pin", "auto", "auto", "on", "off").toUpperCase(Locale.ROOT)),
             FlowSettings.Waiting.valueOf(
                 conf.choice("millrace.wait", "park", "park", "spin").toUpperCase(Locale.ROOT)),
+            StateLimits.parse(conf),
             zone(conf));
     boolean appendMode = conf.choice(OUTPUT_MODE, "update", "update", "append").equals("append");
     boolean overWaits =

@@ -43,8 +43,8 @@ final class Checkpoints {
     return new Watermarks(restored.watermarks());
   }
 
-  TaskState openState(StateSpec spec, int taskIndex, int taskCount) {
-    return store.openState(spec.name(), taskIndex, taskCount);
+  List<TaskState> openStates(StateSpec spec, int taskCount) {
+    return store.openStates(spec.name(), taskCount);
   }
 
   /** Whether only the storage, and no task or sink, is being waited for. */

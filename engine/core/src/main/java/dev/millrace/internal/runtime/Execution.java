@@ -49,6 +49,7 @@ public final class Execution implements AutoCloseable {
   private final Map<Integer, List<ShuffledTask>> shuffledByStage = new HashMap<>();
   private final Map<Integer, RunningSource> sourceByStage = new TreeMap<>();
   private final SortedMap<Integer, Task> tasks = new TreeMap<>();
+  private final Map<String, List<TaskState>> statesByName = new HashMap<>();
   private final Coordinator coordinator;
   private final List<Task> taskList;
 
@@ -213,9 +214,12 @@ public final class Execution implements AutoCloseable {
 
     @Override
     public TaskState openState(StateSpec spec) {
-      TaskState state = checkpoints.openState(spec, taskIndex, taskCount);
-      closers.push(state::close);
-      return state;
+      if (!statesByName.containsKey(spec.name())) {
+        List<TaskState> shares = checkpoints.openStates(spec, taskCount);
+        shares.forEach(share -> closers.push(share::close));
+        statesByName.put(spec.name(), shares);
+      }
+      return statesByName.get(spec.name()).get(taskIndex);
     }
 
     @Override

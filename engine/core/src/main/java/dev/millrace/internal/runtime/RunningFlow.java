@@ -186,7 +186,13 @@ final class RunningFlow implements StreamingQuery {
   }
 
   private void coordinate(Coordinator coordinator) {
+    RoomWatch room = new RoomWatch(plan, store::diskRoom, LOG::warn);
+    Optional<MillraceException> outOfRoom = Optional.empty();
     while (!coordinator.isFinished()) {
+      if (!requests.isStopRequested()) {
+        outOfRoom = room.check(clock.nanos());
+        outOfRoom.ifPresent(limit -> requests.stop());
+      }
       int work;
       try {
         work = coordinator.step();
@@ -199,8 +205,11 @@ final class RunningFlow implements StreamingQuery {
         }
       }
       if (work == 0) {
-        requests.waker().await(0, coordinator.nanosUntilDue());
+        requests.waker().await(0, Math.min(coordinator.nanosUntilDue(), RoomWatch.CHECK_NANOS));
       }
+    }
+    if (outOfRoom.isPresent()) {
+      throw outOfRoom.get();
     }
   }
 

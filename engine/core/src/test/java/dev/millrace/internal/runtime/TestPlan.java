@@ -5,6 +5,7 @@ import dev.millrace.internal.operator.OperatorFactory;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.physical.FlowSettings;
 import dev.millrace.internal.physical.Stage;
+import dev.millrace.internal.physical.StateLimits;
 import dev.millrace.internal.physical.Step;
 import dev.millrace.internal.storage.Location;
 import dev.millrace.streaming.StreamingQuery;
@@ -107,6 +108,7 @@ final class TestPlan {
             1,
             pinning,
             FlowSettings.Waiting.PARK,
+            StateLimits.DEFAULT,
             ZoneOffset.UTC));
   }
 
