@@ -198,7 +198,12 @@ public final class DurableStore implements CheckpointStore {
       published = chains.append(Background.await(merged), sealed);
       files.publish(
           new Manifest(
-              flowId, checkpoint.id(), checkpoint.positions(), checkpoint.watermarks(), published));
+              flowId,
+              checkpoint.id(),
+              checkpoint.positions(),
+              checkpoint.watermarks(),
+              checkpoint.fallbackId(),
+              published));
     } catch (IOException e) {
       MillraceException failure = Background.failure(location(), e);
       // These seals are lost, so a later checkpoint built on this run would have a hole.

@@ -3,6 +3,7 @@ package dev.millrace.internal.checkpoint;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a checkpoint consists of. The component names, here and below, are the stored format.
@@ -12,10 +13,11 @@ record Manifest(
     long id,
     Map<String, Map<String, String>> positions,
     Map<String, Long> watermarks,
+    @Nullable Long fallbackId,
     Map<String, State> states) {
 
   Checkpoint checkpoint() {
-    return new Checkpoint(id, positions, watermarks);
+    return new Checkpoint(id, positions, watermarks, fallbackId);
   }
 
   List<LogFile> files() {

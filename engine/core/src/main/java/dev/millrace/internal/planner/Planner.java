@@ -1,6 +1,7 @@
 package dev.millrace.internal.planner;
 
 import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.io.ExactlyOnce;
 import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.Table;
@@ -138,6 +139,12 @@ public final class Planner {
                   };
               SinkInput input =
                   new SinkInput(flow.name(), schema, List.of(), planning.settings().zone(), true);
+              if (target.sink().exactlyOnce().isPresent()) {
+                throw new AnalysisException(
+                    "UNSUPPORTED_OPTION",
+                    "Remove `%s` from the sink `%s`: only a flow's results can be exactly-once, not its dead letters or late rows."
+                        .formatted(ExactlyOnce.OPTION, target.name()));
+              }
               target.sink().validate(input);
               writes.put(kind, new Step.Write(target.name(), target.sink(), input));
             });

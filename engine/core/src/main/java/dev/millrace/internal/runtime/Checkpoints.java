@@ -2,11 +2,13 @@ package dev.millrace.internal.runtime;
 
 import dev.millrace.internal.checkpoint.Checkpoint;
 import dev.millrace.internal.checkpoint.CheckpointStore;
+import dev.millrace.internal.checkpoint.StartFrom;
 import dev.millrace.internal.checkpoint.TaskState;
 import dev.millrace.internal.operator.StateSpec;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.runtime.metrics.RunningSource;
 import dev.millrace.internal.runtime.metrics.TaskReport;
+import dev.millrace.internal.runtime.shuffle.Barrier;
 import dev.millrace.internal.runtime.task.TaskSnapshot;
 import dev.millrace.internal.runtime.task.Watermarks;
 import java.util.List;
@@ -18,16 +20,22 @@ import org.jspecify.annotations.Nullable;
 /** One run's use of the checkpoint store: what it starts from, and what it publishes. */
 final class Checkpoints {
   private final CheckpointStore store;
+  private final Commits commits;
   private final Checkpoint restored;
   private volatile boolean publishing;
 
   Checkpoints(CheckpointStore store, FlowPlan plan) {
     this.store = store;
-    this.restored = store.recover(layouts(plan)).orElse(new Checkpoint(0, Map.of(), Map.of()));
+    this.commits = new Commits(store, plan, from -> store.recover(layouts(plan), from));
+    this.restored = commits.recover(StartFrom.NEWEST);
   }
 
   private static Map<String, String> layouts(FlowPlan plan) {
     return plan.states().stream().collect(Collectors.toMap(StateSpec::name, StateSpec::layout));
+  }
+
+  Commits commits() {
+    return commits;
   }
 
   long nextId() {
@@ -53,7 +61,7 @@ final class Checkpoints {
   }
 
   /** Returns once the checkpoint is durable and the sources have been told. */
-  void publish(long id, List<RunningSource> sources, List<TaskSnapshot> snapshots) {
+  void publish(Barrier barrier, List<RunningSource> sources, List<TaskSnapshot> snapshots) {
     List<TaskReport> reports = snapshots.stream().map(TaskSnapshot::report).toList();
     Map<String, Map<String, String>> positions = new TreeMap<>();
     sources.forEach(source -> positions.put(source.key(), source.positions(reports)));
@@ -67,9 +75,10 @@ final class Checkpoints {
                 .forEach((name, micros) -> watermarks.merge(name, micros, Math::max)));
     publishing = true;
     try {
-      store.publish(
-          new Checkpoint(id, positions, watermarks),
-          snapshots.stream().flatMap(snapshot -> snapshot.states().stream()).toList());
+      commits.publish(
+          new Checkpoint(barrier.checkpointId(), positions, watermarks),
+          snapshots.stream().flatMap(snapshot -> snapshot.states().stream()).toList(),
+          barrier.last());
       sources.forEach(source -> source.run().committed(source.positions(reports)));
     } finally {
       publishing = false;

@@ -226,9 +226,7 @@ public final class Coordinator implements Supervisor {
                   .map(TaskSnapshot::delivered)
                   .toArray(CompletableFuture<?>[]::new))
           .thenRunAsync(
-              () ->
-                  checkpoints.publish(
-                      current.barrier().checkpointId(), sources, current.snapshots()),
+              () -> checkpoints.publish(current.barrier(), sources, current.snapshots()),
               environment.publisher())
           .thenRun(() -> post(() -> complete(current)))
           .exceptionally(this::failed);

@@ -58,6 +58,7 @@ public final class Execution implements AutoCloseable {
     this.plan = plan;
     this.environment = environment;
     this.checkpoints = new Checkpoints(environment.store(), plan);
+    closers.push(checkpoints.commits()::close);
     try {
       startSources();
       startSinks();
@@ -143,7 +144,7 @@ public final class Execution implements AutoCloseable {
     for (Stage stage : plan.stages()) {
       for (Step step : stage.allSteps()) {
         if (step instanceof Step.Write write && !sinkRuns.containsKey(write)) {
-          sinkRuns.put(write, start(write));
+          sinkRuns.put(write, checkpoints.commits().runOf(write).orElseGet(() -> start(write)));
         }
       }
     }

@@ -24,6 +24,15 @@ public final class Connectors {
   /** Checks every option, unknown ones included, and touches nothing outside the process. */
   public static Sink sink(String format, ConnectorSettings settings) {
     Sink sink = find(SinkProvider.class, SinkProvider::format, "sink", format).create(settings);
+    if (ExactlyOnce.isAskedFor(settings.options()) && sink.exactlyOnce().isEmpty()) {
+      throw settings
+          .options()
+          .error(
+              "UNSUPPORTED_OPTION",
+              ExactlyOnce.OPTION,
+              "The format `%s` has no transactions, so %s cannot be exactly-once. Remove `%s`, or write to Kafka or to files."
+                  .formatted(format, settings.options().owner(), ExactlyOnce.OPTION));
+    }
     settings.options().rejectUnknown();
     return sink;
   }

@@ -1,5 +1,7 @@
 package dev.millrace.internal.io;
 
+import java.util.Optional;
+
 /** A destination outside the engine. Several flows may write to one. */
 public interface Sink {
   /** For progress reports and {@code explain}; never holds a secret. */
@@ -10,4 +12,9 @@ public interface Sink {
 
   /** Checks that the destination can be written, and begins one flow's run of it. */
   SinkRun start(SinkInput input);
+
+  /** Present if the options ask for exactly-once output, and this kind of sink can give it. */
+  default Optional<ExactlyOnce> exactlyOnce() {
+    return Optional.empty();
+  }
 }

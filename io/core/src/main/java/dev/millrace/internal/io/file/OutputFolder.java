@@ -29,7 +29,8 @@ final class OutputFolder implements AutoCloseable {
   private static final int MAX_NAME_CHARS = 80;
 
   private final Path folder;
-  private final String prefix;
+  private final String flow;
+  private long run;
   private final String suffix;
   private final ThreadPoolExecutor syncs =
       new ThreadPoolExecutor(
@@ -44,9 +45,10 @@ final class OutputFolder implements AutoCloseable {
             return thread;
           });
 
-  private OutputFolder(Path folder, String prefix, String suffix) {
+  private OutputFolder(Path folder, long run, String flow, String suffix) {
     this.folder = folder;
-    this.prefix = prefix;
+    this.run = run;
+    this.flow = flow;
     this.suffix = suffix;
     syncs.prestartCoreThread(); // Or it would inherit the one core of a pinned task.
   }
@@ -86,7 +88,8 @@ final class OutputFolder implements AutoCloseable {
     }
     return new OutputFolder(
         folder,
-        String.format(Locale.ROOT, "part-%08d-%s", lastRun + 1, flow),
+        lastRun + 1,
+        flow,
         HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt()) + extension);
   }
 
@@ -101,7 +104,16 @@ final class OutputFolder implements AutoCloseable {
 
   Path file(int task, int number) {
     return folder.resolve(
-        String.format(Locale.ROOT, "%s-%04d-%06d-%s", prefix, task, number, suffix));
+        String.format(Locale.ROOT, "part-%08d-%s-%04d-%06d-%s", run, flow, task, number, suffix));
+  }
+
+  /** Takes note of an earlier run's file that came into view after the folder was opened. */
+  void sortAfter(String name) {
+    run = Math.max(run, Long.parseLong(name.split("-", 3)[1]) + 1);
+  }
+
+  Path path() {
+    return folder;
   }
 
   Executor syncs() {
@@ -109,7 +121,7 @@ final class OutputFolder implements AutoCloseable {
   }
 
   /** Makes the names of new files durable. */
-  void syncNames() throws IOException {
+  static void syncNames(Path folder) throws IOException {
     if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       try (FileChannel names = FileChannel.open(folder)) {
         names.force(true);

@@ -1,6 +1,7 @@
 package dev.millrace.internal.io.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.io.LinesWriter;
@@ -11,15 +12,18 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import org.agrona.CloseHelper;
 import org.jspecify.annotations.Nullable;
 
 /** One task's output files. Each starts with its first row, and a large one ends at a barrier. */
 final class PartFiles implements LinesWriter.Target {
-  private static final long LARGE_BYTES = 128L << 20;
-
-  private final OutputFolder folder;
-  private final int task;
+  private final IntFunction<Path> names;
+  private final Executor syncs;
+  private final long largeBytes;
+  private final Consumer<Path> onFinished;
   private final byte[] header;
 
   /** Not a channel, which an interrupt would close in the middle of a line. */
@@ -29,17 +33,27 @@ final class PartFiles implements LinesWriter.Target {
   private long length;
   private CompletableFuture<Void> synced = CompletableFuture.completedFuture(null);
 
-  PartFiles(OutputFolder folder, int task, String header) {
+  /**
+   * @param onFinished hears of each file that has ended and is durable, before its barrier passes
+   */
+  PartFiles(
+      IntFunction<Path> names,
+      Executor syncs,
+      String header,
+      long largeBytes,
+      Consumer<Path> onFinished) {
+    this.names = names;
+    this.syncs = syncs;
     this.header = header.getBytes(UTF_8);
-    this.folder = folder;
-    this.task = task;
+    this.largeBytes = largeBytes;
+    this.onFinished = onFinished;
   }
 
   @Override
   public void append(Bytes lines) {
     try {
       if (file == null) {
-        file = new RandomAccessFile(folder.file(task, number).toFile(), "rw");
+        file = new RandomAccessFile(names.apply(number).toFile(), "rw");
         OutputFolder.claim(file.getChannel());
       }
       try {
@@ -54,7 +68,7 @@ final class PartFiles implements LinesWriter.Target {
       }
       length += lines.length();
     } catch (IOException failed) {
-      throw fault(folder.file(task, number), failed);
+      throw fault(names.apply(number), failed);
     }
   }
 
@@ -62,14 +76,14 @@ final class PartFiles implements LinesWriter.Target {
   public CompletableFuture<Void> sync() {
     RandomAccessFile written = file;
     if (written != null) {
-      Path path = folder.file(task, number);
-      boolean last = length >= LARGE_BYTES;
+      Path path = names.apply(number);
+      boolean last = length >= largeBytes;
       if (last) {
         file = null;
         length = 0;
         number++;
       }
-      synced = synced.thenRunAsync(() -> force(written, path, last), folder.syncs());
+      synced = synced.thenRunAsync(() -> force(written, path, last), syncs);
     }
     return synced;
   }
@@ -82,7 +96,7 @@ final class PartFiles implements LinesWriter.Target {
   private void force(RandomAccessFile written, Path path, boolean last) {
     try {
       written.getFD().sync();
-      folder.syncNames();
+      OutputFolder.syncNames(requireNonNull(path.getParent()));
       if (!Files.exists(path)) { // Rows would go on into a file that nobody can see.
         throw new NoSuchFileException(path.toString(), null, "it was moved or deleted while open");
       }
@@ -93,9 +107,12 @@ final class PartFiles implements LinesWriter.Target {
         CloseHelper.quietClose(written);
       }
     }
+    if (last) {
+      onFinished.accept(path);
+    }
   }
 
-  private static TransientFault fault(Path path, IOException failed) {
+  static TransientFault fault(Path path, IOException failed) {
     return new TransientFault(
         "FAILED_WRITE_FILE",
         "The file %s cannot be written: %s. Check its disk's space and permissions."
