@@ -3,6 +3,7 @@ package dev.millrace;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.checkpoint.StartFrom;
 import dev.millrace.internal.io.Sink;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.physical.FlowPlan;
@@ -35,6 +36,7 @@ public final class DataStreamWriter {
   private @Nullable Sink custom;
   private @Nullable String queryName;
   private Trigger trigger = Trigger.realTime();
+  private StartFrom start = StartFrom.NEWEST;
 
   DataStreamWriter(Session session, DataFrame rows) {
     this.session = session;
@@ -130,6 +132,12 @@ public final class DataStreamWriter {
     return this;
   }
 
+  /** Starts from an older kept checkpoint; see {@link Pipeline#startFromCheckpoint}. */
+  public DataStreamWriter startFromCheckpoint(long id) {
+    start = new StartFrom.Exactly(id);
+    return this;
+  }
+
   /** Sets the option {@code path}, and starts. */
   public StreamingQuery start(String path) {
     return option("path", path).start();
@@ -146,6 +154,12 @@ public final class DataStreamWriter {
     Map<String, String> sinkOptions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     sinkOptions.putAll(options);
     String location = sinkOptions.remove(CHECKPOINT_LOCATION);
+    if (location == null && start instanceof StartFrom.Exactly) {
+      throw new AnalysisException(
+          "NO_CHECKPOINT_LOCATION",
+          "The flow `%s` is to start from a checkpoint, but has no `%s`. Set it."
+              .formatted(name, CHECKPOINT_LOCATION));
+    }
     Map<String, String> settings = new HashMap<>(conf);
     settings.putAll(trigger.settings());
     FlowConf flowConf =
@@ -173,6 +187,6 @@ public final class DataStreamWriter {
     Slots.require(owner, List.of(plan), flowConf.slotLimit());
     Session.warn(flowConf.warnings());
     Session.warn(Explanation.warnings(plan));
-    return Flows.start(plan, session.listeners());
+    return Flows.start(plan.startingFrom(start), session.listeners());
   }
 }

@@ -4,6 +4,7 @@ import dev.millrace.errors.AnalysisException;
 import dev.millrace.errors.Place;
 import dev.millrace.internal.api.CheckpointFolders;
 import dev.millrace.internal.api.RunningFlows;
+import dev.millrace.internal.checkpoint.StartFrom;
 import dev.millrace.internal.io.Sink;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.options.Spelling;
@@ -39,6 +40,7 @@ public final class Pipeline implements AutoCloseable {
   private final FlowConf conf;
   private final Map<String, Sink> sinks = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<FlowDefinition> flows = new ArrayList<>();
+  private final Map<String, StartFrom> starts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private volatile @Nullable RunningFlows running;
 
   private Pipeline(Builder builder) {
@@ -139,6 +141,38 @@ public final class Pipeline implements AutoCloseable {
     return sink;
   }
 
+  /** The names of the flows, in the order of their declaration. */
+  public synchronized List<String> flowNames() {
+    return flows.stream().map(FlowDefinition::name).toList();
+  }
+
+  /**
+   * Makes a declared flow start from an older kept checkpoint, to replay its input from there. The
+   * newer checkpoints are given up. A restart after a fault does not go back again.
+   *
+   * @param id as {@code bin/millrace state} lists it
+   */
+  public void startFromCheckpoint(String flowName, long id) {
+    startFrom(flowName, new StartFrom.Exactly(id));
+  }
+
+  private synchronized void startFrom(String flowName, StartFrom start) {
+    requireNotStarted();
+    if (flowNames().stream().noneMatch(flowName::equalsIgnoreCase)) {
+      throw new AnalysisException(
+          "UNKNOWN_FLOW",
+          "The pipeline `%s` has no flow `%s`. Its flows are %s."
+              .formatted(name, flowName, flowNames()));
+    }
+    if (storage == null) {
+      throw new AnalysisException(
+          "NO_CHECKPOINT_LOCATION",
+          "The pipeline `%s` has no `storage`, so it keeps no checkpoints. Set it."
+              .formatted(name));
+    }
+    starts.put(flowName, start);
+  }
+
   public void addListener(StreamingQueryListener listener) {
     session.addListener(listener);
   }
@@ -229,7 +263,13 @@ public final class Pipeline implements AutoCloseable {
       throw new AnalysisException(
           "RUN_EMPTY_PIPELINE", "The pipeline `%s` has no flow. Add one.".formatted(name));
     }
-    List<FlowPlan> plans = flows.stream().map(Planner::plan).toList();
+    List<FlowPlan> plans =
+        flows.stream()
+            .map(
+                flow ->
+                    Planner.plan(flow)
+                        .startingFrom(starts.getOrDefault(flow.name(), StartFrom.NEWEST)))
+            .toList();
     for (int i = 0; i < plans.size(); i++) {
       FlowDefinition flow = flows.get(i);
       Slots.require(

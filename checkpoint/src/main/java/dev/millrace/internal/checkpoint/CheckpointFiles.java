@@ -21,7 +21,6 @@ import java.util.zip.CheckedOutputStream;
 
 /** The files of a checkpoint location. Files with other names than ours are left alone. */
 final class CheckpointFiles {
-  private static final int KEPT_CHECKPOINTS = 3;
 
   private static final Pattern LOG = Pattern.compile("state/[0-9a-f-]{36}\\.log");
 
@@ -121,7 +120,7 @@ final class CheckpointFiles {
   }
 
   /** Deletes all but the newest checkpoints, and then the logs that none of those uses. */
-  void prune() throws IOException {
+  void prune(int kept) throws IOException {
     Catalog catalog = catalog();
     for (long id : catalog.supersededIds()) {
       storage.delete(Catalog.manifestName(id));
@@ -132,7 +131,7 @@ final class CheckpointFiles {
     List<Long> ids = catalog.ids();
     Set<String> used = new HashSet<>();
     for (int i = 0; i < ids.size(); i++) {
-      if (i >= KEPT_CHECKPOINTS) {
+      if (i >= kept) {
         storage.delete(Catalog.manifestName(ids.get(i)));
         continue;
       }

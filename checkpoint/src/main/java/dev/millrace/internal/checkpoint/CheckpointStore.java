@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Failures are {@link MillraceException}s, of which only {@code CHECKPOINT_IO} may pass.
  */
 public interface CheckpointStore extends AutoCloseable {
+  int KEPT_BY_DEFAULT = 3;
+
   /**
    * Claims a location for this run. Starts threads, so the caller must not be pinned.
    *
@@ -44,6 +46,9 @@ public interface CheckpointStore extends AutoCloseable {
   default Optional<Checkpoint> recover(Map<String, String> layouts) {
     return recover(layouts, StartFrom.NEWEST);
   }
+
+  /** Sets how many checkpoints are left when the next one has been published. */
+  default void keep(int checkpoints) {}
 
   /** The same in every run on this location; known after {@link #recover}. */
   UUID flowId();

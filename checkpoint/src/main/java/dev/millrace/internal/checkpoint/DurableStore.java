@@ -44,6 +44,7 @@ public final class DurableStore implements CheckpointStore {
   private final IntFunction<Buffers> buffers;
   private volatile UUID flowId = UUID.randomUUID();
   private volatile long nextId;
+  private volatile int kept = KEPT_BY_DEFAULT;
   private volatile Scratch scratch;
   // As recovered or last published.
   private volatile Map<String, State> states = Map.of();
@@ -112,6 +113,11 @@ public final class DurableStore implements CheckpointStore {
     } catch (IOException e) {
       throw Background.failure(location(), e);
     }
+  }
+
+  @Override
+  public void keep(int checkpoints) {
+    kept = checkpoints;
   }
 
   @Override
@@ -212,7 +218,7 @@ public final class DurableStore implements CheckpointStore {
     }
     nextId = checkpoint.id() + 1;
     try {
-      files.prune();
+      files.prune(kept);
     } catch (IOException e) {
       LOG.warn("Old checkpoints in {} could not be deleted: {}", location(), e.toString());
     }

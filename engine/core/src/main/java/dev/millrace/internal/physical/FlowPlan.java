@@ -1,5 +1,6 @@
 package dev.millrace.internal.physical;
 
+import dev.millrace.internal.checkpoint.StartFrom;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.operator.StateSpec;
 import java.util.List;
@@ -11,18 +12,32 @@ import java.util.stream.Stream;
  *
  * @param stages each after those that feed it; a stage's id is its position here
  * @param sideOutputs what every task may write to, besides the steps of its stage
+ * @param start where the run begins; a restart after a fault goes on from the newest checkpoint
  */
 public record FlowPlan(
     String name,
     List<Stage> stages,
     FlowSettings settings,
-    Map<SideOutput, Step.Write> sideOutputs) {
+    Map<SideOutput, Step.Write> sideOutputs,
+    StartFrom start) {
+  public FlowPlan(
+      String name,
+      List<Stage> stages,
+      FlowSettings settings,
+      Map<SideOutput, Step.Write> sideOutputs) {
+    this(name, stages, settings, sideOutputs, StartFrom.NEWEST);
+  }
+
   public FlowPlan(String name, List<Stage> stages, FlowSettings settings) {
     this(name, stages, settings, Map.of());
   }
 
   public FlowPlan withStages(List<Stage> replaced) {
-    return new FlowPlan(name, replaced, settings, sideOutputs);
+    return new FlowPlan(name, replaced, settings, sideOutputs, start);
+  }
+
+  public FlowPlan startingFrom(StartFrom chosen) {
+    return new FlowPlan(name, stages, settings, sideOutputs, chosen);
   }
 
   /** What the flow's operators store. */

@@ -17,6 +17,7 @@ public record FlowSettings(
     @Nullable Location checkpointLocation,
     boolean continuous,
     Duration checkpointInterval,
+    int keptCheckpoints,
     Duration progressInterval,
     Duration idleTimeout,
     Duration maxTimeAhead,

@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.checkpoint.CheckpointStore;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.options.Spelling;
@@ -71,6 +72,8 @@ public record FlowConf(
             checkpointLocation,
             continuous,
             conf.duration(TRIGGER_INTERVAL).orElse(Duration.ofMinutes(5)),
+            conf.integer("millrace.checkpoint.keep", 2, 1_000)
+                .orElse(CheckpointStore.KEPT_BY_DEFAULT),
             conf.duration("millrace.progressInterval").orElse(Duration.ofSeconds(3)),
             conf.duration("millrace.idleTimeout").orElse(Duration.ofSeconds(5)),
             conf.duration("millrace.watermark.maxAhead").orElse(Duration.ofHours(1)),

@@ -26,8 +26,9 @@ final class Checkpoints {
 
   Checkpoints(CheckpointStore store, FlowPlan plan) {
     this.store = store;
+    store.keep(plan.settings().keptCheckpoints());
     this.commits = new Commits(store, plan, from -> store.recover(layouts(plan), from));
-    this.restored = commits.recover(StartFrom.NEWEST);
+    this.restored = commits.recover(plan.start());
   }
 
   private static Map<String, String> layouts(FlowPlan plan) {

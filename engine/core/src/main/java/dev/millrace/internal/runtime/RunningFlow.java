@@ -2,6 +2,7 @@ package dev.millrace.internal.runtime;
 
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.checkpoint.CheckpointStore;
+import dev.millrace.internal.checkpoint.StartFrom;
 import dev.millrace.internal.io.TransientFault;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.runtime.shuffle.RingSize;
@@ -170,7 +171,7 @@ final class RunningFlow implements StreamingQuery {
             work -> new Thread(work, thread.getName() + "-checkpoint"));
     Execution execution =
         new Execution(
-            plan,
+            opened.isDone() ? plan.startingFrom(StartFrom.NEWEST) : plan,
             new Environment(
                 clock, store, RingSize.DEFAULT, publisher, requests, announcer::progressed));
     TaskThreads threads = new TaskThreads(execution, plan.settings(), pinned);

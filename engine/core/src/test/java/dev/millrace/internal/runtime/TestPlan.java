@@ -1,5 +1,6 @@
 package dev.millrace.internal.runtime;
 
+import dev.millrace.internal.checkpoint.CheckpointStore;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.operator.OperatorFactory;
 import dev.millrace.internal.physical.FlowPlan;
@@ -101,6 +102,7 @@ final class TestPlan {
             location == null ? null : Location.of(location),
             continuous,
             checkpointInterval,
+            CheckpointStore.KEPT_BY_DEFAULT,
             progressInterval,
             IDLE_TIMEOUT,
             Duration.ofHours(1),

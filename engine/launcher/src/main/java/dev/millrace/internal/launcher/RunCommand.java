@@ -1,9 +1,11 @@
 package dev.millrace.internal.launcher;
 
 import dev.millrace.Pipeline;
+import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.pipelinefile.PipelineFile;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -26,10 +28,17 @@ final class RunCommand implements Callable<Integer> {
       description = "Print each progress report to stderr, as a line of JSON.")
   private boolean progress;
 
+  @Option(
+      names = "--from-checkpoint",
+      paramLabel = "[FLOW=]ID",
+      description = "Start a flow from an older kept checkpoint, and give up the newer ones.")
+  private List<String> fromCheckpoints = List.of();
+
   @Override
   public Integer call() throws InterruptedException {
     PrintWriter err = spec.commandLine().getErr();
     Pipeline pipeline = PipelineFile.load(file, System.getenv());
+    fromCheckpoints.forEach(choice -> startFrom(pipeline, choice));
     pipeline.addListener(new RunReporter(err, progress));
     // Held while the flows start, so that an early signal finds them to stop.
     Object starting = new Object();
@@ -46,5 +55,19 @@ final class RunCommand implements Callable<Integer> {
       pipeline.awaitTermination();
     }
     return CommandLine.ExitCode.OK;
+  }
+
+  private void startFrom(Pipeline pipeline, String choice) {
+    int equals = choice.lastIndexOf('=');
+    String id = choice.substring(equals + 1).strip();
+    List<String> flows = pipeline.flowNames();
+    if (!id.matches("\\d{1,18}") || (equals < 0 && flows.size() != 1)) {
+      throw new AnalysisException(
+          "INVALID_OPTION_VALUE",
+          "`--from-checkpoint %s` must name a flow and a checkpoint, as in FLOW=7. The flows are %s, and `millrace state` lists their checkpoints."
+              .formatted(choice, flows));
+    }
+    pipeline.startFromCheckpoint(
+        equals < 0 ? flows.get(0) : choice.substring(0, equals), Long.parseLong(id));
   }
 }
