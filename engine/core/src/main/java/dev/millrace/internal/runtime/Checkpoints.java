@@ -2,7 +2,6 @@ package dev.millrace.internal.runtime;
 
 import dev.millrace.internal.checkpoint.Checkpoint;
 import dev.millrace.internal.checkpoint.CheckpointStore;
-import dev.millrace.internal.checkpoint.StartFrom;
 import dev.millrace.internal.checkpoint.TaskState;
 import dev.millrace.internal.operator.StateSpec;
 import dev.millrace.internal.physical.FlowPlan;
