@@ -67,7 +67,7 @@ public final class Execution implements AutoCloseable {
       DeadLetterCounts deadLetters = new DeadLetterCounts();
       ProgressTracker progress =
           new ProgressTracker(
-              sources, describeSinks(), latencies, deadLetters, environment.clock());
+              lastingName(), sources, describeSinks(), latencies, deadLetters, environment.clock());
       coordinator = new Coordinator(plan.settings(), environment, checkpoints, sources, progress);
       Surroundings surroundings =
           new Surroundings(
@@ -154,6 +154,13 @@ public final class Execution implements AutoCloseable {
     SinkRun run = write.sink().start(write.input());
     closers.push(run::close);
     return run;
+  }
+
+  /** Tells namesakes apart by their checkpoints. A flow without any has a new id in each run. */
+  private String lastingName() {
+    return plan.settings().checkpointLocation() == null
+        ? plan.name()
+        : plan.name() + "-" + environment.store().flowId().toString().substring(0, 8);
   }
 
   private String describeSinks() {

@@ -171,7 +171,7 @@ class BadRecordsTest {
   }
 
   @Test
-  void outputThatOnlyTheBrokerFindsTooLargeIsWrittenBeforeTheFlowEnds() throws Exception {
+  void outputThatIsTooLargeEvenCompressedIsReportedBeforeTheFlowEnds() throws Exception {
     byte[] noise = new byte[500_000];
     new Random(1).nextBytes(noise);
     send(List.of(noise));

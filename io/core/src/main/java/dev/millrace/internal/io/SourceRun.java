@@ -1,5 +1,6 @@
 package dev.millrace.internal.io;
 
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -19,6 +20,23 @@ public interface SourceRun extends AutoCloseable {
    * far. Called off the tasks' threads.
    */
   Predicate<Map<String, String>> available();
+
+  /**
+   * Told at each progress report how far the flow has read, which may be past its last checkpoint.
+   * Must not wait.
+   *
+   * @param flow names the flow, and is the same in each of its runs
+   */
+  default void progressed(String flow, Map<String, String> positions) {}
+
+  /**
+   * What this run has skipped because it was gone, oldest first. A range is here before any
+   * position is past it, so whoever asks at a barrier misses none that the checkpoint covers. Any
+   * thread may call it.
+   */
+  default List<LostRange> losses() {
+    return List.of();
+  }
 
   /** Told, off the tasks' threads, that a checkpoint with these positions is durable. */
   default void committed(Map<String, String> positions) {}

@@ -28,6 +28,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -105,6 +106,10 @@ public final class ClientSettings {
 
   public String servers() {
     return requireNonNull(given.get(SERVERS));
+  }
+
+  public @Nullable String groupId() {
+    return given.get("group.id");
   }
 
   /** How long a question to the cluster may go unanswered. */

@@ -21,12 +21,14 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -140,6 +142,20 @@ public final class Topics implements AutoCloseable {
     return offsets;
   }
 
+  /** Sets the offsets of a group that has no members. */
+  public void commit(String group, Map<TopicPartition, Long> offsets, Duration patience) {
+    Map<TopicPartition, OffsetAndMetadata> request = new HashMap<>();
+    offsets.forEach((partition, offset) -> request.put(partition, new OffsetAndMetadata(offset)));
+    int millis = (int) patience.toMillis();
+    answer(
+        admin
+            .alterConsumerGroupOffsets(
+                group, request, new AlterConsumerGroupOffsetsOptions().timeoutMs(millis))
+            .all(),
+        "committing offsets",
+        millis);
+  }
+
   /** The error for a topic that does not exist, with the nearest one that does. */
   public AnalysisException missing(String topic) {
     return new AnalysisException(
@@ -173,21 +189,25 @@ public final class Topics implements AutoCloseable {
   }
 
   private <T> T answer(Future<T> request) {
+    return answer(request, "looking up its topics", timeoutMillis);
+  }
+
+  private <T> T answer(Future<T> request, String action, int millis) {
     try {
-      return request.get(timeoutMillis, TimeUnit.MILLISECONDS);
+      return request.get(millis, TimeUnit.MILLISECONDS);
     } catch (java.util.concurrent.TimeoutException silent) {
-      throw silence();
+      throw silence(millis);
     } catch (ExecutionException failed) {
       Throwable cause = requireNonNull(failed.getCause());
       throw cause instanceof org.apache.kafka.common.errors.TimeoutException
-          ? silence()
-          : settings.fault("looking up its topics", cause);
+          ? silence(millis)
+          : settings.fault(action, cause);
     } catch (InterruptedException interrupted) {
       throw new InterruptException(interrupted);
     }
   }
 
-  private TransientFault silence() {
-    return settings.unreachable("no answer in " + timeoutMillis + " ms");
+  private TransientFault silence(int millis) {
+    return settings.unreachable("no answer in " + millis + " ms");
   }
 }

@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.io.LostRange;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.SourceRun;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
@@ -199,6 +201,8 @@ class KafkaSourceTest {
     try (Reading reading =
         new Reading(source("subscribe", topic, "failOnDataLoss", "false"), checkpoint, true)) {
       assertThat(reading.toEnd().values()).containsExactly("d");
+      assertThat(reading.run.losses())
+          .containsExactly(new LostRange(topic, 0, 1, OptionalLong.of(3)));
     }
   }
 

@@ -24,6 +24,7 @@ import org.slf4j.LoggerFactory;
 public final class ProgressTracker {
   private static final Logger LOG = LoggerFactory.getLogger(ProgressTracker.class);
 
+  private final String flow;
   private final List<RunningSource> sources;
   private final String sinkDescription;
   private final LatencyRecorder latencies;
@@ -39,11 +40,13 @@ public final class ProgressTracker {
   private boolean warnedOfFuture;
 
   public ProgressTracker(
+      String flow,
       List<RunningSource> sources,
       String sinkDescription,
       LatencyRecorder latencies,
       DeadLetterCounts deadLetters,
       FlowClock clock) {
+    this.flow = flow;
     this.sources = sources;
     this.sinkDescription = sinkDescription;
     this.latencies = latencies;
@@ -113,8 +116,9 @@ public final class ProgressTracker {
   private SourceProgress source(RunningSource source, List<TaskReport> current, double seconds) {
     List<TaskReport.Reading> before = source.readings(previous);
     List<TaskReport.Reading> now = source.readings(current);
-    SourceOffsets offsets =
-        source.run().offsets(source.positions(previous), source.positions(current));
+    Map<String, String> positions = source.positions(current);
+    source.run().progressed(flow, positions);
+    SourceOffsets offsets = source.run().offsets(source.positions(previous), positions);
     Map<String, String> metrics = new TreeMap<>(offsets.metrics());
     putCount(
         metrics, "numMalformedRecords", growth(before, now, TaskReport.Reading::malformedRecords));

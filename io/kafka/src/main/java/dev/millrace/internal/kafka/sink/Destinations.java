@@ -1,7 +1,5 @@
 package dev.millrace.internal.kafka.sink;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.kafka.Topics;
@@ -14,7 +12,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,25 +21,15 @@ import org.jspecify.annotations.Nullable;
 final class Destinations implements AutoCloseable {
   private static final String CREATION_WAIT_MILLIS = "1000";
 
-  // The most that Kafka's format adds to a lone record, and to each of its headers.
-  private static final int RECORD_OVERHEAD_BYTES = 92;
-  private static final int HEADER_OVERHEAD_BYTES = 10;
-
   private final ClientSettings client;
-  private final boolean compresses;
+  private final RecordSizes sizes;
   private final Map<String, Integer> sizeLimits = new ConcurrentHashMap<>();
   private final Topics topics;
   private final Map<String, Integer> partitionCounts = new ConcurrentHashMap<>();
 
   Destinations(ClientSettings client) {
     this.client = client;
-    this.compresses =
-        !client
-            .forProducer()
-            .getOrDefault("compression.type", "none")
-            .toString()
-            .strip()
-            .equals("none");
+    this.sizes = new RecordSizes(client);
     this.topics = new Topics(client);
   }
 
@@ -77,13 +64,11 @@ final class Destinations implements AutoCloseable {
    * end.
    */
   boolean isTooLarge(ProducerRecord<byte[], byte[]> record, int keyAndValueBytes) {
-    long size = (long) keyAndValueBytes + RECORD_OVERHEAD_BYTES;
-    for (Header header : record.headers()) {
-      size +=
-          HEADER_OVERHEAD_BYTES
-              + header.key().getBytes(UTF_8).length
-              + (header.value() == null ? 0 : header.value().length);
+    long plainSize = RecordSizes.plain(record, keyAndValueBytes);
+    if (plainSize <= sizeLimit(record.topic())) {
+      return false;
     }
+    long size = sizes.asSent(record, plainSize);
     // The limit may have been raised since it was last read.
     return size > sizeLimit(record.topic()) && size > readSizeLimit(record.topic());
   }
@@ -94,9 +79,7 @@ final class Destinations implements AutoCloseable {
   }
 
   private int readSizeLimit(String topic) {
-    // The limit is on the compressed size, which only the producer learns.
-    int limit =
-        compresses ? Integer.MAX_VALUE : topics.maxMessageBytes(topic).orElse(Integer.MAX_VALUE);
+    int limit = topics.maxMessageBytes(topic).orElse(Integer.MAX_VALUE);
     sizeLimits.put(topic, limit);
     return limit;
   }

@@ -17,8 +17,10 @@ import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -144,6 +146,9 @@ record ProducerWriter(
         writer.deliveries().acknowledge(stretch);
         return;
       }
+      if (isBystander(failed)) {
+        return; // It stays unacknowledged, and the record that is to blame fails the flow.
+      }
       MillraceException fault = explain(failed);
       if (failed instanceof RecordTooLargeException
           && writer.context().deadLetterOutput(split, offset, fault)) {
@@ -151,6 +156,15 @@ record ProducerWriter(
       } else if (writer.deliveries().fail(fault)) {
         writer.context().fail(fault);
       }
+    }
+
+    /**
+     * A broker refuses a whole batch for one record. Only this text tells the others from that one.
+     */
+    private static boolean isBystander(Exception failed) {
+      return failed.getClass() == KafkaException.class
+          && String.valueOf(failed.getMessage())
+              .startsWith("Failed to append record because it was part of a batch");
     }
 
     private MillraceException explain(Exception failed) {
@@ -161,6 +175,12 @@ record ProducerWriter(
                   "writing %d bytes to the topic `%s` (from %s)"
                       .formatted(size, topic, writer.context().describe(split, offset)),
                   failed);
+      if (failed instanceof InvalidRecordException || failed instanceof InvalidTimestampException) {
+        return new MillraceException(
+            "KAFKA_RECORD_REJECTED",
+            fault.getDetail()
+                + " Change the row or the topic's settings; a compacted topic needs a `key` that is not NULL.");
+      }
       return failed instanceof RecordTooLargeException
           ? new MillraceException(
               "KAFKA_RECORD_TOO_LARGE",

@@ -189,11 +189,8 @@ final class ConsumerReader implements SourceReader {
         .earliest(unreadable.keySet())
         .forEach(
             (partition, earliest) -> {
-              Cursor cursor = cursors.get(partition);
-              source.dataLoss().outOfRange(partition, cursor.next, earliest);
-              cursor.next = Math.min(cursor.stop, earliest);
+              cursors.skipLoss(cursors.get(partition), earliest);
               consumer.seek(partition, earliest);
-              cursors.settle(cursor, false);
             });
   }
 

@@ -36,6 +36,7 @@ final class Cursors {
   }
 
   private final PartitionWatch watch;
+  private final DataLoss dataLoss;
   private final int taskCount;
   private final boolean bounded;
   private final ReaderContext context;
@@ -45,7 +46,13 @@ final class Cursors {
   private int unfinished;
 
   Cursors(
-      PartitionWatch watch, int taskIndex, int taskCount, boolean bounded, ReaderContext context) {
+      PartitionWatch watch,
+      DataLoss dataLoss,
+      int taskIndex,
+      int taskCount,
+      boolean bounded,
+      ReaderContext context) {
+    this.dataLoss = dataLoss;
     this.watch = watch;
     this.nextAssignment = taskIndex;
     this.taskCount = taskCount;
@@ -104,6 +111,16 @@ final class Cursors {
       unfinished--;
       context.finish(cursor.split);
     }
+  }
+
+  /**
+   * Moves a cursor that is outside its log to the log's start, unless a loss must stop the flow.
+   */
+  void skipLoss(Cursor cursor, long earliest) {
+    long next = Math.min(cursor.stop, earliest); // The rest of the hole is the next run's to count.
+    dataLoss.outOfRange(cursor.assignment.partition(), cursor.next, next);
+    cursor.next = next;
+    settle(cursor, false);
   }
 
   Map<String, String> positions() {

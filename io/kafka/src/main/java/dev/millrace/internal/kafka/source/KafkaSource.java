@@ -5,6 +5,7 @@ import dev.millrace.internal.io.SourceRun;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.kafka.Topics;
 import dev.millrace.internal.types.StructType;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 record KafkaSource(
     ClientSettings client,
     StartingOffsets starting,
-    DataLoss dataLoss,
+    boolean failOnDataLoss,
+    GroupName group,
     boolean includeHeaders,
     Optional<Integer> maxPartitions,
     Subscription subscription)
@@ -50,8 +52,9 @@ record KafkaSource(
   public SourceRun start(@Nullable Map<String, String> restored, int taskCount, boolean bounded) {
     Topics topics = new Topics(client);
     try {
-      return new KafkaSourceRun(
-          this, topics, new StartPlanner(this, topics).plan(restored, bounded), taskCount, bounded);
+      DataLoss dataLoss = new DataLoss(client.owner(), failOnDataLoss);
+      List<Assignment> initial = new StartPlanner(this, topics, dataLoss).plan(restored, bounded);
+      return new KafkaSourceRun(this, topics, dataLoss, initial, taskCount, bounded);
     } catch (RuntimeException fault) {
       topics.close();
       throw fault;

@@ -15,10 +15,7 @@ public final class KafkaSourceProvider implements SourceProvider {
   private static final int MAX_TASKS = 4096;
   private static final List<String> SPARK_TUNING =
       List.of(
-          "kafkaConsumer.pollTimeoutMs",
-          "fetchOffset.numRetries",
-          "fetchOffset.retryIntervalMs",
-          "groupIdPrefix");
+          "kafkaConsumer.pollTimeoutMs", "fetchOffset.numRetries", "fetchOffset.retryIntervalMs");
 
   @Override
   public String format() {
@@ -39,10 +36,12 @@ public final class KafkaSourceProvider implements SourceProvider {
     }
     boolean headers = options.bool("includeHeaders", false);
     settings.rejectSchema(RecordRows.schema(headers));
+    ClientSettings client = ClientSettings.of(options);
     return new KafkaSource(
-        ClientSettings.of(options),
+        client,
         StartingOffsets.of(options),
-        new DataLoss(options.owner(), options.bool("failOnDataLoss", true)),
+        options.bool("failOnDataLoss", true),
+        GroupName.of(options, client),
         headers,
         options.integer("maxPartitions", 1, MAX_TASKS),
         Subscription.of(options));

@@ -2,6 +2,7 @@ package dev.millrace.internal.kafka.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.io.LostRange;
 import dev.millrace.internal.io.ReaderContext;
 import dev.millrace.internal.io.SourceOffsets;
 import dev.millrace.internal.io.SourceReader;
@@ -24,6 +25,8 @@ final class KafkaSourceRun implements SourceRun {
 
   private final KafkaSource source;
   private final Topics topics;
+  private final DataLoss dataLoss;
+  private final GroupOffsets group;
   private final List<Assignment> initial;
   private final int taskCount;
   private final boolean bounded;
@@ -32,13 +35,20 @@ final class KafkaSourceRun implements SourceRun {
   private final Periodic looks;
 
   KafkaSourceRun(
-      KafkaSource source, Topics topics, List<Assignment> initial, int taskCount, boolean bounded) {
+      KafkaSource source,
+      Topics topics,
+      DataLoss dataLoss,
+      List<Assignment> initial,
+      int taskCount,
+      boolean bounded) {
+    this.dataLoss = dataLoss;
+    this.group = new GroupOffsets(source.client(), topics);
     this.source = source;
     this.topics = topics;
     this.initial = initial;
     this.taskCount = taskCount;
     this.bounded = bounded;
-    this.watch = new PartitionWatch(source, topics, initial, bounded);
+    this.watch = new PartitionWatch(source, topics, dataLoss, initial, bounded);
     this.looks = Periodic.start("millrace-kafka-partitions", BETWEEN_LOOKS, this::look);
   }
 
@@ -53,7 +63,10 @@ final class KafkaSourceRun implements SourceRun {
   public SourceReader openReader(int taskIndex, ReaderContext context) {
     SourceReader reader =
         new ConsumerReader(
-            source, topics, new Cursors(watch, taskIndex, taskCount, bounded, context), context);
+            source,
+            topics,
+            new Cursors(watch, dataLoss, taskIndex, taskCount, bounded, context),
+            context);
     readers.add(reader);
     return reader;
   }
@@ -69,13 +82,12 @@ final class KafkaSourceRun implements SourceRun {
             .mapToLong(
                 position -> requireNonNull(latest.get(position.getKey())) - position.getValue())
             .summaryStatistics();
-    Map<String, String> metrics =
-        read.isEmpty()
-            ? Map.of()
-            : Map.of(
-                "minOffsetsBehindLatest", String.valueOf(behind.getMin()),
-                "maxOffsetsBehindLatest", String.valueOf(behind.getMax()),
-                "avgOffsetsBehindLatest", String.valueOf(behind.getAverage()));
+    Map<String, String> metrics = new TreeMap<>(dataLoss.takeMetrics());
+    if (!read.isEmpty()) {
+      metrics.put("minOffsetsBehindLatest", String.valueOf(behind.getMin()));
+      metrics.put("maxOffsetsBehindLatest", String.valueOf(behind.getMax()));
+      metrics.put("avgOffsetsBehindLatest", String.valueOf(behind.getAverage()));
+    }
     return new SourceOffsets(
         PartitionJson.write(Positions.offsets(from)),
         PartitionJson.write(read),
@@ -102,8 +114,19 @@ final class KafkaSourceRun implements SourceRun {
   }
 
   @Override
+  public void progressed(String flow, Map<String, String> positions) {
+    source.group().forFlow(flow).ifPresent(name -> group.offer(name, Positions.offsets(positions)));
+  }
+
+  @Override
+  public List<LostRange> losses() {
+    return dataLoss.ranges();
+  }
+
+  @Override
   public void close() {
     looks.close();
+    group.close(watch.view().current());
     topics.close();
   }
 

@@ -44,7 +44,8 @@ public final class KafkaTableProvider implements TableProvider {
             ClientSettings.of(options),
             StartingOffsets.of(new Options(options.owner(), Map.of("startingOffsets", "earliest"))),
             // A gap may have held tombstones. The fault makes the table start over.
-            new DataLoss(options.owner(), true),
+            /* failOnDataLoss= */ true,
+            GroupName.NONE,
             headers,
             Optional.of(1),
             Subscription.of(options)));

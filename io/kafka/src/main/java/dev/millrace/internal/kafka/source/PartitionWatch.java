@@ -37,10 +37,17 @@ final class PartitionWatch {
 
   private final KafkaSource source;
   private final Topics topics;
+  private final DataLoss dataLoss;
   private final boolean bounded;
   private volatile View view;
 
-  PartitionWatch(KafkaSource source, Topics topics, List<Assignment> assignments, boolean bounded) {
+  PartitionWatch(
+      KafkaSource source,
+      Topics topics,
+      DataLoss dataLoss,
+      List<Assignment> assignments,
+      boolean bounded) {
+    this.dataLoss = dataLoss;
     this.source = source;
     this.topics = topics;
     this.bounded = bounded;
@@ -93,7 +100,7 @@ final class PartitionWatch {
         String loss =
             "the topic `%s` was deleted while it was being read"
                 .formatted(assignment.partition().topic());
-        source.dataLoss().report(loss);
+        dataLoss.report(loss); // The next run notes the range, since it starts from the checkpoint.
         return new View(
             known,
             view.ends(),

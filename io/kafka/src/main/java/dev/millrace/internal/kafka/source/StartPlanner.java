@@ -22,8 +22,10 @@ final class StartPlanner {
 
   private final KafkaSource source;
   private final Topics topics;
+  private final DataLoss dataLoss;
 
-  StartPlanner(KafkaSource source, Topics topics) {
+  StartPlanner(KafkaSource source, Topics topics, DataLoss dataLoss) {
+    this.dataLoss = dataLoss;
     this.source = source;
     this.topics = topics;
   }
@@ -62,12 +64,7 @@ final class StartPlanner {
                         partition, Positions.topicId(restored, partition.topic()), found))
             .map(TopicPartition::topic)
             .collect(Collectors.toCollection(TreeSet::new));
-    gone.forEach(
-        topic ->
-            source
-                .dataLoss()
-                .report(
-                    "the topic `%s` of the checkpoint has been deleted since".formatted(topic)));
+    gone.forEach(topic -> dataLoss.topicDeleted(topic, offsets));
     offsets.keySet().removeIf(partition -> gone.contains(partition.topic()));
     return offsets;
   }
@@ -82,7 +79,7 @@ final class StartPlanner {
               long start = requireNonNull(starts.get(partition));
               if (start > end) {
                 long first = requireNonNull(earliest.get(partition));
-                source.dataLoss().outOfRange(partition, start, first);
+                dataLoss.outOfRange(partition, start, first);
                 starts.put(partition, first);
               }
             });
