@@ -142,7 +142,7 @@ final class Commits implements AutoCloseable {
     throw new MillraceException(
         "COMMIT_UNKNOWN",
         ("%s no longer knows how far the flow `%s` had committed when it last failed: the record has expired or was deleted, or the destination has changed."
-                + " Look at the output, and choose with `--from-checkpoint`: %s.")
+                + " Look at the output, and choose with `--from-checkpoint %2$s=ID`: %3$s.")
             .formatted(
                 description(),
                 plan.name(),
@@ -157,7 +157,7 @@ final class Commits implements AutoCloseable {
       throw new MillraceException(
           "CHECKPOINT_BEHIND_OUTPUT",
           ("%s has committed the rows of the flow `%s` up to checkpoint %d, which is damaged or missing. The newest good one is %4$d, and starting there would write rows twice."
-                  + " Restore checkpoint %3$d, or accept the duplicates with `--from-checkpoint %4$d`.")
+                  + " Restore checkpoint %3$d, or accept the duplicates with `--from-checkpoint %2$s=%4$d`.")
               .formatted(description(), plan.name(), lastCommit.getAsLong(), newest.id()));
     }
   }

@@ -8,7 +8,9 @@ import dev.millrace.internal.options.Spelling;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
@@ -24,6 +26,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -154,6 +157,22 @@ public final class Topics implements AutoCloseable {
             .all(),
         "committing offsets",
         millis);
+  }
+
+  /**
+   * All the offsets that a group holds.
+   *
+   * @param stable leaves out an offset that an open transaction may yet replace
+   */
+  public List<Long> committed(String group, boolean stable) {
+    ListConsumerGroupOffsetsOptions options =
+        new ListConsumerGroupOffsetsOptions().requireStable(stable).timeoutMs(timeoutMillis);
+    return answer(admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata())
+        .values()
+        .stream()
+        .filter(Objects::nonNull)
+        .map(OffsetAndMetadata::offset)
+        .toList();
   }
 
   /** The error for a topic that does not exist, with the nearest one that does. */

@@ -1,6 +1,7 @@
 package dev.millrace.internal.kafka.sink;
 
 import dev.millrace.internal.io.ConnectorSettings;
+import dev.millrace.internal.io.ExactlyOnce;
 import dev.millrace.internal.io.Sink;
 import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.io.SinkProvider;
@@ -9,6 +10,8 @@ import dev.millrace.internal.json.JsonOptions;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.kafka.Topics;
 import dev.millrace.internal.options.Options;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** {@code format: kafka} as a sink. */
@@ -27,7 +30,9 @@ public final class KafkaSinkProvider implements SinkProvider {
         "kafka.key.serializer",
         "kafka.value.serializer");
     ClientSettings.refuse(
-        options, "the sink does not write in transactions", "kafka.transactional.id");
+        options,
+        "with `millrace.delivery: exactly-once` the sink names its own transactions",
+        "kafka.transactional.id");
     ClientSettings.refuse(options, "a sink names its topic with `topic`", "subscribe");
     String topic = options.string("topic").map(String::strip).orElse(null);
     if (topic != null && !Topics.isLegalName(topic)) {
@@ -36,10 +41,17 @@ public final class KafkaSinkProvider implements SinkProvider {
     }
     JsonOptions.forWriting(
         options, settings.zone()); // Checked now, and read again in each flow's zone.
-    return new KafkaSink(options, ClientSettings.of(options), topic);
+    ClientSettings client = ClientSettings.of(options);
+    return new KafkaSink(
+        options,
+        client,
+        topic,
+        ExactlyOnce.isAskedFor(options) ? TransactionSettings.check(options, topic) : null);
   }
 
-  private record KafkaSink(Options options, ClientSettings client, @Nullable String topic)
+  /** Only an exactly-once sink has a {@code commitTopic}. */
+  private record KafkaSink(
+      Options options, ClientSettings client, @Nullable String topic, @Nullable String commitTopic)
       implements Sink {
     @Override
     public String description() {
@@ -53,10 +65,31 @@ public final class KafkaSinkProvider implements SinkProvider {
 
     @Override
     public SinkRun start(SinkInput input) {
+      return start(
+          destinations ->
+              new ProducerRun(
+                  client, new Outlet.Plain(client), destinations, () -> encoder(input)));
+    }
+
+    @Override
+    public Optional<ExactlyOnce> exactlyOnce() {
+      return Optional.ofNullable(commitTopic)
+          .map(
+              under ->
+                  (input, flowId, interval) -> {
+                    TransactionSettings settings =
+                        TransactionSettings.of(client, under, flowId, interval);
+                    return start(
+                        destinations ->
+                            new TransactionalRun(settings, destinations, () -> encoder(input)));
+                  });
+    }
+
+    private <R extends SinkRun> R start(Function<Destinations, R> run) {
       Destinations destinations = new Destinations(client);
       try {
         destinations.check(topic);
-        return new ProducerRun(client, destinations, () -> encoder(input));
+        return run.apply(destinations);
       } catch (RuntimeException fault) {
         destinations.close();
         throw fault;

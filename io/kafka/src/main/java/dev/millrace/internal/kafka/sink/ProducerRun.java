@@ -24,16 +24,20 @@ final class ProducerRun implements SinkRun {
   private final ClientSettings client;
   private final Destinations destinations;
   private final Supplier<RecordEncoder> encoders;
-  private final KafkaProducer<byte[], byte[]> producer;
+  private final Outlet outlet;
   private final List<Deliveries> deliveries = new CopyOnWriteArrayList<>();
   private final Periodic checks;
   private boolean stalled;
 
-  ProducerRun(ClientSettings client, Destinations destinations, Supplier<RecordEncoder> encoders) {
+  ProducerRun(
+      ClientSettings client,
+      Outlet outlet,
+      Destinations destinations,
+      Supplier<RecordEncoder> encoders) {
     this.client = client;
     this.destinations = destinations;
     this.encoders = encoders;
-    this.producer = openProducer(client, client.forProducer());
+    this.outlet = outlet;
     this.checks = Periodic.start("millrace-kafka-deliveries", BETWEEN_CHECKS, this::warnOfStall);
   }
 
@@ -47,7 +51,7 @@ final class ProducerRun implements SinkRun {
   public SinkWriter openWriter(int taskIndex, WriterContext context) {
     Deliveries ofTask = new Deliveries();
     deliveries.add(ofTask);
-    return new ProducerWriter(client, producer, destinations, encoders.get(), ofTask, context);
+    return new ProducerWriter(outlet, destinations, encoders.get(), ofTask, context);
   }
 
   /** Does not wait: a clean stop has passed a barrier, and after a fault the rows are replayed. */
@@ -63,7 +67,7 @@ final class ProducerRun implements SinkRun {
                     null)));
     boolean interrupted = Thread.interrupted(); // Or the producer would throw, half closed.
     destinations.close();
-    producer.close(Duration.ZERO);
+    outlet.close();
     if (interrupted) {
       Thread.currentThread().interrupt();
     }

@@ -7,14 +7,12 @@ import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.io.SinkWriter;
 import dev.millrace.internal.io.WriterContext;
-import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.producer.Callback;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.InvalidRecordException;
@@ -28,8 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one task's rows with the stock producer. */
 record ProducerWriter(
-    ClientSettings client,
-    KafkaProducer<byte[], byte[]> producer,
+    Outlet outlet,
     Destinations destinations,
     RecordEncoder encoder,
     Deliveries deliveries,
@@ -37,7 +34,6 @@ record ProducerWriter(
     implements SinkWriter {
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback hears the same.
   public void write(Row row) {
     if (deliveries.hasFailed()) {
       return; // The flow is stopping, no barrier will pass, and this row must not overtake the lost
@@ -60,7 +56,7 @@ record ProducerWriter(
         throw new RecordTooLargeException(
             "The topic takes at most %d bytes".formatted(destinations.sizeLimit(record.topic())));
       }
-      producer.send(record, delivery);
+      outlet.send(record, delivery);
     } catch (InterruptException stopping) {
       deliveries.fail(stopping);
       throw stopping;
@@ -170,7 +166,7 @@ record ProducerWriter(
     private MillraceException explain(Exception failed) {
       MillraceException fault =
           writer
-              .client()
+              .outlet()
               .fault(
                   "writing %d bytes to the topic `%s` (from %s)"
                       .formatted(size, topic, writer.context().describe(split, offset)),
