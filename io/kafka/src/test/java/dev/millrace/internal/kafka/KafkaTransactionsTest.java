@@ -3,6 +3,7 @@ package dev.millrace.internal.kafka;
 import static dev.millrace.internal.types.AtomicType.STRING;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.broker.LocalBroker;
@@ -19,10 +20,12 @@ import dev.millrace.internal.types.StructType;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 
@@ -106,6 +109,36 @@ class KafkaTransactionsTest {
     }
     assertThat(values(1)).containsExactly("x".repeat(908));
     assertThat(deadLetters).singleElement().asString().contains("KAFKA_RECORD_TOO_LARGE");
+  }
+
+  @Test
+  void aTransactionThatTimesOutIsAPassingFaultAndShowsNothing() {
+    try (LocalBroker own =
+        LocalBroker.start(
+            Map.of("transaction.abort.timed.out.transaction.cleanup.interval.ms", "50"))) {
+      own.createTopic(topic, 1);
+      try (CommittingRun run =
+              takeOver(
+                  "kafka.bootstrap.servers",
+                  own.bootstrapServers(),
+                  "kafka.transaction.timeout.ms",
+                  "1500");
+          SinkWriter writer = run.openWriter(0, new Task())) {
+        write(writer, "slow");
+        writer.barrier(1).exceptionally(timedOutAlready -> null).join();
+        await()
+            .atMost(PATIENCE)
+            .until(
+                () ->
+                    own.admin().listTransactions().all().get().stream()
+                        .anyMatch(listed -> listed.state() == TransactionState.COMPLETE_ABORT));
+        assertThatThrownBy(() -> run.commit(1))
+            .isInstanceOf(TransientFault.class)
+            .hasMessageContaining("KAFKA_TRANSACTION_TIMEOUT");
+        assertThat(run.lastCommit()).isEmpty();
+      }
+      assertThat(own.readAll(topic)).isEmpty();
+    }
   }
 
   @Test
