@@ -1,5 +1,6 @@
 package dev.millrace.internal.changelog;
 
+import java.util.function.BiConsumer;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.state.KeyGroupRange;
@@ -70,12 +71,17 @@ public final class LogMerger {
   /** Gives the target each entry, of these key groups, that the logs leave in being. */
   public void restore(List<? extends SortedLog> logs, KeyGroupRange range, LiveState target)
       throws IOException {
+    read(logs, range, target::restore);
+  }
+
+  /** The same for any visitor of stored keys and values, which hold only during its call. */
+  public void read(List<? extends SortedLog> logs, KeyGroupRange range, BiConsumer<Bytes, Bytes> visitor) throws IOException {
     forEachLatest(
         logs,
         range,
         (array, at) -> {
           if (!Records.isDeletion(array, at)) {
-            target.restore(Records.key(array, at, key), Records.value(array, at, other));
+            visitor.accept(Records.key(array, at, key), Records.value(array, at, other));
           }
         });
   }

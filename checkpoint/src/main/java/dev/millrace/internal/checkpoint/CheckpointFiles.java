@@ -77,10 +77,14 @@ final class CheckpointFiles {
 
   /** Reads the whole file, so that damage is found before anything starts. */
   void verify(LogFile file) throws IOException {
+    copyVerified(file, OutputStream.nullOutputStream());
+  }
+
+  void copyVerified(LogFile file, OutputStream output) throws IOException {
     String path = storage.describe(file.name());
     try (CheckedInputStream input =
         new CheckedInputStream(storage.read(file.name()), new CRC32C())) {
-      long bytes = input.transferTo(OutputStream.nullOutputStream());
+      long bytes = input.transferTo(output);
       if (bytes != file.bytes()) {
         throw new DamagedFileException(
             path, "has %d bytes instead of %d".formatted(bytes, file.bytes()));

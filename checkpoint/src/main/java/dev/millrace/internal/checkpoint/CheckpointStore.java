@@ -47,6 +47,9 @@ public interface CheckpointStore extends AutoCloseable {
     return recover(layouts, StartFrom.NEWEST);
   }
 
+  /** Sets what the next checkpoints tell tools about the entries of each state, by its name. */
+  default void describe(Map<String, Map<String, String>> contents) {}
+
   /** Sets how many checkpoints are left when the next one has been published. */
   default void keep(int checkpoints) {}
 

@@ -1,5 +1,7 @@
 package dev.millrace.internal.checkpoint;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.changelog.Background;
 import dev.millrace.internal.changelog.ChangeLog;
@@ -44,6 +46,7 @@ public final class DurableStore implements CheckpointStore {
   private final IntFunction<Buffers> buffers;
   private volatile UUID flowId = UUID.randomUUID();
   private volatile long nextId;
+  private volatile Map<String, Map<String, String>> contents = Map.of();
   private volatile int kept = KEPT_BY_DEFAULT;
   private volatile Scratch scratch;
   // As recovered or last published.
@@ -104,10 +107,7 @@ public final class DurableStore implements CheckpointStore {
         files.supersedeFrom(manifest.map(chosen -> chosen.id() + 1).orElse(0L), catalog);
       }
       nextId = catalog.nextId();
-      flowId =
-          start instanceof StartFrom.Nothing
-              ? UUID.randomUUID()
-              : manifest.map(Manifest::flowId).orElse(flowId);
+      flowId = manifest.map(Manifest::flowId).orElse(flowId);
       buildOn(fitted);
       return manifest.map(Manifest::checkpoint);
     } catch (IOException e) {
@@ -119,6 +119,9 @@ public final class DurableStore implements CheckpointStore {
   public void keep(int checkpoints) {
     kept = checkpoints;
   }
+
+  @Override
+  public void describe(Map<String, Map<String, String>> described) { contents = described; }
 
   @Override
   public UUID flowId() {
@@ -205,11 +208,11 @@ public final class DurableStore implements CheckpointStore {
       files.publish(
           new Manifest(
               flowId,
-              checkpoint.id(),
+              checkpoint.id(), Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
               checkpoint.positions(),
               checkpoint.watermarks(),
               checkpoint.fallbackId(),
-              published));
+              published, contents));
     } catch (IOException e) {
       MillraceException failure = Background.failure(location(), e);
       // These seals are lost, so a later checkpoint built on this run would have a hole.

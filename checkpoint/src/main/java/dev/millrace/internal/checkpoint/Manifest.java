@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  */
 record Manifest(
     UUID flowId,
-    long id,
+    long id, String createdAt,
     Map<String, Map<String, String>> positions,
     Map<String, Long> watermarks,
     @Nullable Long fallbackId,
-    Map<String, State> states) {
+    Map<String, State> states, Map<String, Map<String, String>> contents) {
 
   Checkpoint checkpoint() {
     return new Checkpoint(id, positions, watermarks, fallbackId);

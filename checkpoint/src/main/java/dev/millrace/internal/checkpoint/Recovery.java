@@ -20,15 +20,12 @@ final class Recovery {
 
   static Optional<Manifest> choose(CheckpointFiles files, List<Long> ids, StartFrom start)
       throws IOException {
-    if (start instanceof StartFrom.Newest) {
-      return newestGood(files, ids);
-    }
-    refuseNewerFormat(files, ids);
     if (start instanceof StartFrom.Exactly exactly) {
+      refuseNewerFormat(files, ids);
       files.requireKept(exactly.id(), ids);
       return Optional.of(files.readVerified(exactly.id()));
     }
-    return Optional.empty();
+    return newestGood(files, ids);
   }
 
   /** What a newer Millrace wrote must not be superseded either. */

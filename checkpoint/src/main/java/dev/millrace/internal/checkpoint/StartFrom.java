@@ -3,14 +3,10 @@ package dev.millrace.internal.checkpoint;
 /** Which checkpoint a recovery starts from. Ids are never used twice, whatever is chosen. */
 public sealed interface StartFrom {
   StartFrom NEWEST = new Newest();
-  StartFrom NOTHING = new Nothing();
 
   /** The newest one that is not damaged. */
   record Newest() implements StartFrom {}
 
   /** This one, or an error. All newer ones are superseded for good. */
   record Exactly(long id) implements StartFrom {}
-
-  /** A reset. All are superseded for good, and the flow gets a new id. */
-  record Nothing() implements StartFrom {}
 }

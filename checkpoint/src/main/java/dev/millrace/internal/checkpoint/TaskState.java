@@ -18,8 +18,8 @@ import java.util.function.Supplier;
 
 /** The live state of one operator in one task. Used by one thread at a time. */
 public final class TaskState implements KeyedState, AutoCloseable {
-  private static final String TABLE = "table/";
-  private static final String TIMERS = "timers/";
+  static final String TABLE = "table/";
+  static final String TIMERS = "timers/";
 
   private final String name;
   private final Function<String, Sizing> sizings;

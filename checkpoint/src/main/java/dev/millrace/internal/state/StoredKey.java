@@ -8,7 +8,7 @@ public final class StoredKey {
   /** Ten for the key group, and 32 for the hash. */
   public static final int POSITION_BITS = 42;
 
-  static final int PREFIX_BYTES = 2;
+  public static final int PREFIX_BYTES = 2;
 
   private final KeyGroupRange range;
   private final BytesBuilder builder = new BytesBuilder();

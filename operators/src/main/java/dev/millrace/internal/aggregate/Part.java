@@ -1,5 +1,6 @@
 package dev.millrace.internal.aggregate;
 
+import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
 import java.util.function.Function;
@@ -18,9 +19,29 @@ public record Part(
     this(ofOneRow, combiner, null);
   }
 
+  /** The ways in which {@link Cells} keeps a part. Manifests hold these names. */
+  public enum Keeping { INLINE, LIST, DISTINCT, TIERS }
+
+  public Keeping keeping() {
+    if (store == null) {
+      return Keeping.INLINE;
+    }
+    if (store instanceof Tiers) {
+      return Keeping.TIERS;
+    }
+    return ofOneRow.type() instanceof ArrayType ? Keeping.LIST : Keeping.DISTINCT;
+  }
+
+  private record Tiers(Supplier<Combiner> combiner) implements Function<Shelf, PartStore> {
+    @Override
+    public PartStore apply(Shelf shelf) {
+      return new TieredStore(shelf, combiner.get());
+    }
+  }
+
   /** A part whose size has a bound, but a large one. */
   static Part tiered(Expr ofOneRow, Supplier<Combiner> combiner) {
-    return new Part(ofOneRow, combiner, shelf -> new TieredStore(shelf, combiner.get()));
+    return new Part(ofOneRow, combiner, new Tiers(combiner));
   }
 
   Part onlyIf(Expressions sql, Expr condition) {

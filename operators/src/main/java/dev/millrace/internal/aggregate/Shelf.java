@@ -30,23 +30,32 @@ public final class Shelf {
     this.part = part;
   }
 
+  /** For tools: the key under which a chunk is stored. */
+  public static Bytes chunkKey(int part, Bytes cell, int number) {
+    return prefix(new BytesBuilder(), part, cell).append(CHUNK).putInt(number).view();
+  }
+
+  private static BytesBuilder prefix(BytesBuilder into, int part, Bytes cell) {
+    return into.clear().putInt(part).putInt(cell.length()).append(cell);
+  }
+
   void moveTo(int newKeyGroup, Bytes cell) {
     keyGroup = newKeyGroup;
-    prefixLength = key.clear().putInt(part).putInt(cell.length()).append(cell).length();
+    prefixLength = prefix(key, part, cell).length();
   }
 
   /** The chunk must exist. It holds until the next call on any table. */
   Row chunk(int number) {
-    return chunk.wrap(requireNonNull(table.get(keyGroup, chunkKey(number))));
+    return chunk.wrap(requireNonNull(table.get(keyGroup, keyOfChunk(number))));
   }
 
   void putChunk(int number, Row content) {
-    table.put(keyGroup, chunkKey(number), content.bytes());
+    table.put(keyGroup, keyOfChunk(number), content.bytes());
   }
 
   void removeChunks(int count) {
     for (int number = 0; number < count; number++) {
-      table.remove(keyGroup, chunkKey(number));
+      table.remove(keyGroup, keyOfChunk(number));
     }
   }
 
@@ -62,7 +71,7 @@ public final class Shelf {
     table.remove(keyGroup, memberKey(member));
   }
 
-  private Bytes chunkKey(int number) {
+  private Bytes keyOfChunk(int number) {
     return begin(CHUNK).putInt(number).view();
   }
 

@@ -1,5 +1,6 @@
 package dev.millrace.internal.custom;
 
+import dev.millrace.internal.state.KeyedState;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.operator.Counter;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 public final class Variables {
   /** Part of the state's layout. */
   public static final int FORMAT_VERSION = 1;
+
+  /** Timers that never fire, whose keys are the signatures that types were declared with. */
+  public static final String SIGNATURES = "signatures";
 
   private static final int EXPIRIES_PER_CALL = 256;
 
@@ -110,6 +114,12 @@ public final class Variables {
   /** The members of a list or a map, oldest first. */
   public Members members(Variable variable) {
     return new Members(this, variable.name());
+  }
+
+  /** Keeps the text behind a fingerprint, so that tools can read entries without the user's code. */
+  public void keepSignature(String signature) {
+    KeyedState state = context.state();
+    state.timers(SIGNATURES).register(state.keyGroups().first(), 0, Bytes.utf8(signature));
   }
 
   /** The fingerprint of each variable that has entries. Reads the whole table. */

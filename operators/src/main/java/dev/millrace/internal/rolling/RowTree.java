@@ -1,5 +1,6 @@
 package dev.millrace.internal.rolling;
 
+import java.util.function.ObjLongConsumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.errors.MillraceException;
@@ -42,6 +43,14 @@ public final class RowTree {
     this.nodes = nodes;
     this.ties = ties;
     this.merger = new Merger(parts);
+  }
+
+  /** For tools: visits the rows of a stored node, with their times. Only a leaf has any. */
+  public static void forEachRow(Bytes stored, ObjLongConsumer<Bytes> visitor) {
+    TreeNode node = new TreeNode().load(stored);
+    for (int i = 0; i < node.size() && node.isLeaf(); i++) {
+      visitor.accept(requireNonNull(node.parts(i)).bytes(), node.firstTime(i));
+    }
   }
 
   /** Chooses the key that all other methods work on. */

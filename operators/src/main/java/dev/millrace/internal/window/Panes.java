@@ -4,17 +4,22 @@ package dev.millrace.internal.window;
  * Cuts time at the start and the end of every window, so that a window is a run of whole panes. A
  * slide is one pane, or two if windows end between two starts.
  */
-final class Panes {
+public final class Panes {
   private final WindowGrid grid;
   private final long cutMicros;
   private final int perSlide;
   private final long perWindow;
 
-  Panes(WindowGrid grid) {
+  public Panes(WindowGrid grid) {
     this.grid = grid;
     cutMicros = grid.size() % grid.slide();
     perSlide = cutMicros == 0 ? 1 : 2;
     perWindow = grid.size() / grid.slide() * perSlide + perSlide - 1;
+  }
+
+  /** The time at which a pane begins. */
+  public long start(long pane) {
+    return grid.start(Math.floorDiv(pane, perSlide)) + Math.floorMod(pane, perSlide) * cutMicros;
   }
 
   long perWindow() {

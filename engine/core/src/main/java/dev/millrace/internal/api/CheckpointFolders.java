@@ -1,5 +1,10 @@
 package dev.millrace.internal.api;
 
+import dev.millrace.internal.changelog.Background;
+import java.io.IOException;
+import java.net.URLDecoder;
+import dev.millrace.internal.storage.Storage;
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.errors.AnalysisException;
@@ -27,5 +32,18 @@ public final class CheckpointFolders {
           .at(new Place.InOption("name"));
     }
     return storage.resolve("checkpoints").resolve(escaped);
+  }
+
+  /** The flows that have a folder, in lower case. An escaped name has no dot, unlike a manifest's. */
+  public static List<String> flowsIn(Location storage) {
+    try (Storage files = storage.open()) {
+      return files.list("checkpoints").stream()
+          .map(name -> name.substring(name.indexOf('/') + 1))
+          .filter(name -> name.matches("([a-z0-9_+-]|%[0-9A-F]{2})++"))
+          .map(name -> URLDecoder.decode(name, UTF_8))
+          .toList();
+    } catch (IOException e) {
+      throw Background.failure(storage.toString(), e);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.aggregate.RunningAggregate;
 import dev.millrace.internal.expr.Expr;
@@ -36,7 +37,7 @@ final class AggregatePlanner {
                     "aggregate" + key.phrase(),
                     "stateStoreSave",
                     key.schema().sql() + " -> " + aggregates.schema().sql(),
-                    aggregate.keys().isEmpty() || ttl.isPresent()),
+                    aggregate.keys().isEmpty() || ttl.isPresent(), Contents.of(Contents.Kind.AGGREGATE, key.schema()).withParts(aggregates.schema(), parts)),
                 aggregate.input(),
                 "Aggregate " + aggregates + key.phrase(),
                 (context, output) -> new RunningAggregate(parts, ttl, context, output));

@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.dump.Contents;
 import static dev.millrace.internal.types.AtomicType.BIGINT;
 
 import dev.millrace.internal.dedup.Deduplication;
@@ -81,7 +82,7 @@ final class DeduplicatePlanner {
                 "duplicates" + key.phrase(),
                 step.withinWatermark() ? "dedupeWithinWatermark" : "dedupe",
                 key.schema().sql() + span,
-                spec.memory() != Memory.UNBOUNDED || spec.ttl().isPresent()),
+                spec.memory() != Memory.UNBOUNDED || spec.ttl().isPresent(), Contents.of(Contents.Kind.DUPLICATES, key.schema())),
             step.input(),
             "Drop duplicates" + key.phrase() + span,
             (context, output) -> new Deduplication(spec, context, output));

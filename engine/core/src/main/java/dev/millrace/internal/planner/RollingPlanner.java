@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.dump.Contents;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -131,7 +132,7 @@ final class RollingPlanner {
         .states()
         .stateful(
             new StateNames.Stored(
-                "over" + key.phrase(), "rollingAggregate", layout, expires || ttl.isPresent()),
+                "over" + key.phrase(), "rollingAggregate", layout, expires || ttl.isPresent(), contents(columns)),
             rolling.input(),
             "Rolling %s%s, written %s"
                 .formatted(
@@ -139,6 +140,16 @@ final class RollingPlanner {
                     key.phrase(),
                     !waits ? "at once" : watermarked ? "at the watermark" : "when the input ends"),
             (context, output) -> new RollingAggregate(spec, context, output));
+  }
+
+  private Contents contents(DataType columns) {
+    Contents contents = Contents.of(Contents.Kind.ROLLING, key.schema()).with("row", (StructType) columns);
+    int number = 0;
+    for (Map.Entry<Frame, StoredAggregates> frame : frames.entrySet()) {
+      contents.with("frame " + number, frame.getKey().toString()).with("parts " + number, frame.getValue().schema());
+      number++;
+    }
+    return contents;
   }
 
   private List<Expr> results(Expr columns) {

@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.expr.ColumnRef;
@@ -81,8 +82,7 @@ final class SessionPlanner {
                     "sessions" + key.phrase(),
                     "sessionWindowStateStoreSaveExec",
                     key.schema().sql() + " -> " + aggregates.schema().sql(),
-                    true),
-                aggregate.input(),
+                    true, Contents.of(Contents.Kind.SESSIONS, key.schema()).withParts(aggregates.schema(), parts)), aggregate.input(),
                 "Aggregate %s%s in sessions, written on closing"
                     .formatted(aggregates, key.phrase()),
                 (context, output) -> new SessionAggregate(parts, watermarked, context, output));

@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.operator.Operator;
 import dev.millrace.internal.operator.OperatorContext;
@@ -26,7 +27,7 @@ final class StateNames {
    *
    * @param meaning the kind of operator and its keys, such as {@code aggregate by card}
    */
-  record Stored(String meaning, String operatorName, String layout, boolean bounded) {}
+  record Stored(String meaning, String operatorName, String layout, boolean bounded, Contents contents) {}
 
   OperatorFactory stateful(
       Stored stored,
@@ -93,7 +94,7 @@ final class StateNames {
     @Override
     public Optional<StateSpec> state() {
       return Optional.of(
-          new StateSpec(nameOf(this), stored.operatorName(), stored.layout(), stored.bounded()));
+          new StateSpec(nameOf(this), stored.operatorName(), stored.layout(), stored.bounded(), stored.contents().facts()));
     }
   }
 }

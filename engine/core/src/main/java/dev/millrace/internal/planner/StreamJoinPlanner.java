@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.dump.Contents;
 import static dev.millrace.internal.types.AtomicType.BIGINT;
 import static dev.millrace.internal.types.AtomicType.BOOLEAN;
 import static java.util.stream.Collectors.joining;
@@ -124,7 +125,7 @@ final class StreamJoinPlanner {
                     "join" + on,
                     "symmetricHashJoin",
                     layout,
-                    bounds.freesBoth() || ttl.isPresent()),
+                    bounds.freesBoth() || ttl.isPresent(), contents()),
                 join,
                 "Join (%s)%s, right time less left time: %s"
                     .formatted(join.type().sql(), on, describeBounds()),
@@ -138,6 +139,20 @@ final class StreamJoinPlanner {
                 keys.isEmpty() ? 1 : planning.settings().shufflePartitions());
     return Edge.appending(joined, pair)
         .project(columns.subList(0, join.schema().size()), join.schema());
+  }
+
+  private Contents contents() {
+    Contents contents = Contents.of(Contents.Kind.JOIN, StructType.of(
+        keys.stream().map(key -> ExprText.of(key.left(), join.left().schema())).toList(),
+        keys.stream().map(key -> key.left().type()).toList()));
+    for (Side side : sides) {
+      String name = side.index() == 0 ? "left" : "right";
+      contents.with(name, side.storedType());
+      if (join.type().keepsMisses(side.index())) {
+        contents.with(name + " misses", "true");
+      }
+    }
+    return contents;
   }
 
   private void check() {

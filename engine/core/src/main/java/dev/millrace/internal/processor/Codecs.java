@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the codec of a Java type. */
-final class Codecs {
+public final class Codecs {
   private static final Map<Class<?>, DataType> SQL_TYPES =
       Map.ofEntries(
           Map.entry(Boolean.class, AtomicType.BOOLEAN), Map.entry(Byte.class, AtomicType.TINYINT),
@@ -55,6 +55,12 @@ final class Codecs {
 
   static Codec of(String variable, Class<?> type) {
     return of(variable, type, Set.of());
+  }
+
+  public static Instant instant(Bytes stored) {
+    return Instant.ofEpochSecond(
+        LittleEndian.getLong(stored.array(), stored.offset()),
+        LittleEndian.getLong(stored.array(), stored.offset() + Long.BYTES));
   }
 
   static Class<?> boxed(Class<?> type) {
@@ -160,10 +166,7 @@ final class Codecs {
 
     @Override
     public Object decode(Row from, int index) {
-      Bytes bytes = from.getBytes(index, new Bytes());
-      return Instant.ofEpochSecond(
-          LittleEndian.getLong(bytes.array(), bytes.offset()),
-          LittleEndian.getLong(bytes.array(), bytes.offset() + Long.BYTES));
+      return instant(from.getBytes(index, new Bytes()));
     }
   }
 

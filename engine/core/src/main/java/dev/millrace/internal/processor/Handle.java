@@ -172,6 +172,7 @@ public final class Handle implements StatefulProcessorHandle, TimerValues {
             type,
             ttl.isZero() ? 0 : Math.max(1, TimeUnit.MICROSECONDS.convert(ttl)));
     declared.add(variable);
+    host.variables().keepSignature(signature);
     return variable;
   }
 

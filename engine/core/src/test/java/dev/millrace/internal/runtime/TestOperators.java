@@ -1,5 +1,6 @@
 package dev.millrace.internal.runtime;
 
+import java.util.Map;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
@@ -45,7 +46,7 @@ final class TestOperators {
     @Override
     public Optional<StateSpec> state() {
       return Optional.ofNullable(stateName)
-          .map(name -> new StateSpec(name, "stateStoreSave", "v1", false));
+          .map(name -> new StateSpec(name, "stateStoreSave", "v1", false, Map.of()));
     }
   }
 

@@ -23,19 +23,7 @@ public final class PipelineFile {
 
   private PipelineFile(Path file, Element document) {
     this.file = file;
-    this.root =
-        new Section(
-            document,
-            "the pipeline",
-            "name",
-            "continuous",
-            "storage",
-            "spark_conf",
-            "sources",
-            "tables",
-            "functions",
-            "sinks",
-            "flows");
+    this.root = root(document);
     this.settings = root.entries("spark_conf");
     this.pipeline = new Declaration(document, settings, List.of()).check(this::build);
     Path folder = requireNonNull(file.toAbsolutePath().getParent());
@@ -48,11 +36,23 @@ public final class PipelineFile {
 
   /** Checks all that can be checked without asking a source or a sink. */
   public static Pipeline load(Path file, Map<String, String> environment) {
+    return new PipelineFile(file, document(file, environment)).pipeline;
+  }
+
+  /** Where the pipeline keeps its checkpoints. Nothing else in the file has to be in order. */
+  public static Location storage(Path file, Map<String, String> environment) {
+    return root(document(file, environment)).required("storage")
+        .parse(text -> Location.parse(location(text), requireNonNull(file.toAbsolutePath().getParent())));
+  }
+
+  private static Element document(Path file, Map<String, String> environment) {
     SourceText source = SourceText.read(file);
     Node document = YamlTree.parse(source);
-    return new PipelineFile(
-            file, new Element(source, new Variables(environment), "pipeline", document, document))
-        .pipeline;
+    return new Element(source, new Variables(environment), "pipeline", document, document);
+  }
+
+  private static Section root(Element document) {
+    return new Section(document, "the pipeline", "name", "continuous", "storage", "spark_conf", "sources", "tables", "functions", "sinks", "flows");
   }
 
   private Pipeline build() {
