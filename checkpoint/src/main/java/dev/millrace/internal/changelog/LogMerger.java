@@ -1,6 +1,5 @@
 package dev.millrace.internal.changelog;
 
-import java.util.function.BiConsumer;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.state.KeyGroupRange;
@@ -13,6 +12,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.function.BiConsumer;
 import org.agrona.BitUtil;
 import org.agrona.CloseHelper;
 import org.agrona.collections.IntArrayList;
@@ -75,7 +75,9 @@ public final class LogMerger {
   }
 
   /** The same for any visitor of stored keys and values, which hold only during its call. */
-  public void read(List<? extends SortedLog> logs, KeyGroupRange range, BiConsumer<Bytes, Bytes> visitor) throws IOException {
+  public void read(
+      List<? extends SortedLog> logs, KeyGroupRange range, BiConsumer<Bytes, Bytes> visitor)
+      throws IOException {
     forEachLatest(
         logs,
         range,

@@ -1,7 +1,5 @@
 package dev.millrace.internal.checkpoint;
 
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.changelog.Background;
 import dev.millrace.internal.changelog.ChangeLog;
@@ -16,6 +14,8 @@ import dev.millrace.internal.state.LiveState;
 import dev.millrace.internal.state.Sizing;
 import dev.millrace.internal.storage.Storage;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -121,7 +121,9 @@ public final class DurableStore implements CheckpointStore {
   }
 
   @Override
-  public void describe(Map<String, Map<String, String>> described) { contents = described; }
+  public void describe(Map<String, Map<String, String>> described) {
+    contents = described;
+  }
 
   @Override
   public UUID flowId() {
@@ -208,11 +210,13 @@ public final class DurableStore implements CheckpointStore {
       files.publish(
           new Manifest(
               flowId,
-              checkpoint.id(), Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
+              checkpoint.id(),
+              Instant.now().truncatedTo(ChronoUnit.SECONDS).toString(),
               checkpoint.positions(),
               checkpoint.watermarks(),
               checkpoint.fallbackId(),
-              published, contents));
+              published,
+              contents));
     } catch (IOException e) {
       MillraceException failure = Background.failure(location(), e);
       // These seals are lost, so a later checkpoint built on this run would have a hole.

@@ -1,32 +1,34 @@
 package dev.millrace.internal.checkpoint;
 
-import dev.millrace.internal.state.KeyGroupRange;
-import dev.millrace.internal.changelog.LogMerger;
-import dev.millrace.internal.state.KeyGroups;
-import java.io.OutputStream;
 import static java.util.Objects.requireNonNull;
-import java.util.TreeMap;
-import java.nio.file.NoSuchFileException;
-import dev.millrace.internal.changelog.DamagedFileException;
+
 import dev.millrace.errors.MillraceException;
-import org.agrona.CloseHelper;
 import dev.millrace.internal.changelog.Background;
-import org.agrona.IoUtil;
+import dev.millrace.internal.changelog.DamagedFileException;
+import dev.millrace.internal.changelog.LogMerger;
+import dev.millrace.internal.state.KeyGroupRange;
+import dev.millrace.internal.state.KeyGroups;
 import dev.millrace.internal.storage.LocalStorage;
-import java.nio.file.Files;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.function.ToLongFunction;
-import java.io.IOException;
-import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.Map;
-import java.util.function.Function;
-import java.util.OptionalLong;
-import java.util.List;
 import dev.millrace.internal.storage.Location;
 import dev.millrace.internal.storage.Storage;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.agrona.CloseHelper;
+import org.agrona.IoUtil;
+import org.jspecify.annotations.Nullable;
+
 /** Reads a location's checkpoints. It writes and locks nothing, so the flow may be running. */
 public final class History implements AutoCloseable {
   private static final int ATTEMPTS = 5;
@@ -42,7 +44,8 @@ public final class History implements AutoCloseable {
   public record Entry(long id, @Nullable Facts facts, @Nullable String damage) {}
 
   /** What a manifest says. */
-  public record Facts(String createdAt, Checkpoint checkpoint, long fileBytes, List<StateFacts> states) {}
+  public record Facts(
+      String createdAt, Checkpoint checkpoint, long fileBytes, List<StateFacts> states) {}
 
   /** One operator's state; the entries are those of all its tables and timers. */
   public record StateFacts(String name, String layout, long entries, long bytes) {}
@@ -57,13 +60,14 @@ public final class History implements AutoCloseable {
 
   /** Newest first. Without {@code verify}, only damage to a manifest is found. */
   public List<Entry> list(boolean verify) {
-    return whilePruned(() -> {
-      List<Entry> entries = new ArrayList<>();
-      for (long id : files.catalog().ids()) {
-        entry(id, verify).ifPresent(entries::add);
-      }
-      return entries.isEmpty() && !files.catalog().ids().isEmpty() ? null : entries;
-    });
+    return whilePruned(
+        () -> {
+          List<Entry> entries = new ArrayList<>();
+          for (long id : files.catalog().ids()) {
+            entry(id, verify).ifPresent(entries::add);
+          }
+          return entries.isEmpty() && !files.catalog().ids().isEmpty() ? null : entries;
+        });
   }
 
   /**
@@ -73,14 +77,19 @@ public final class History implements AutoCloseable {
    * @param choice picks one of the names of the checkpoint's states
    * @param reader is given the state's contents, and then each slice
    */
-  public void read(OptionalLong id, Function<List<String>, String> choice,
+  public void read(
+      OptionalLong id,
+      Function<List<String>, String> choice,
       Function<Map<String, String>, Consumer<StateSlice>> reader) {
     try {
       // A running flow deletes old logs, and would not wait for a slow reader.
       Path folder = Files.createTempDirectory("millrace-state-");
       try {
         Copy copy = whilePruned(() -> copy(id, choice, folder));
-        readSlices(copy.state(), new CheckpointFiles(new LocalStorage(folder)), reader.apply(copy.contents()));
+        readSlices(
+            copy.state(),
+            new CheckpointFiles(new LocalStorage(folder)),
+            reader.apply(copy.contents()));
       } finally {
         IoUtil.delete(folder.toFile(), true);
       }
@@ -112,7 +121,8 @@ public final class History implements AutoCloseable {
     } catch (IOException e) {
       throw Background.failure(storage.describe(""), e);
     }
-    throw new MillraceException("CHECKPOINT_NOT_FOUND",
+    throw new MillraceException(
+        "CHECKPOINT_NOT_FOUND",
         "The flow deletes its checkpoints in %s faster than they can be read. Raise `millrace.checkpoint.keep`."
             .formatted(storage.describe("")));
   }
@@ -133,10 +143,20 @@ public final class History implements AutoCloseable {
 
   private static Facts facts(Manifest manifest) {
     List<StateFacts> states = new ArrayList<>();
-    new TreeMap<>(manifest.states()).forEach((name, state) ->
-        states.add(new StateFacts(name, state.layout(), sum(state, Manifest.Table::entries), sum(state, Manifest.Table::bytes))));
-    return new Facts(manifest.createdAt(), manifest.checkpoint(),
-        manifest.files().stream().mapToLong(Manifest.LogFile::bytes).sum(), states);
+    new TreeMap<>(manifest.states())
+        .forEach(
+            (name, state) ->
+                states.add(
+                    new StateFacts(
+                        name,
+                        state.layout(),
+                        sum(state, Manifest.Table::entries),
+                        sum(state, Manifest.Table::bytes))));
+    return new Facts(
+        manifest.createdAt(),
+        manifest.checkpoint(),
+        manifest.files().stream().mapToLong(Manifest.LogFile::bytes).sum(),
+        states);
   }
 
   private static long sum(Manifest.State state, ToLongFunction<Manifest.Table> figure) {
@@ -147,7 +167,8 @@ public final class History implements AutoCloseable {
     return files.catalog().ids().contains(id);
   }
 
-  private @Nullable Copy copy(OptionalLong wanted, Function<List<String>, String> choice, Path folder) throws IOException {
+  private @Nullable Copy copy(
+      OptionalLong wanted, Function<List<String>, String> choice, Path folder) throws IOException {
     List<Long> ids = files.catalog().ids();
     long id = wanted.orElse(ids.isEmpty() ? 0 : ids.get(0));
     files.requireKept(id, ids);
@@ -173,13 +194,19 @@ public final class History implements AutoCloseable {
     }
   }
 
-  private static void readSlices(Manifest.State state, CheckpointFiles copies, Consumer<StateSlice> reader) throws IOException {
-    int slices = (int) Math.min(KeyGroups.COUNT, 1 + sum(state, Manifest.Table::bytes) / SLICE_BYTES);
+  private static void readSlices(
+      Manifest.State state, CheckpointFiles copies, Consumer<StateSlice> reader)
+      throws IOException {
+    int slices =
+        (int) Math.min(KeyGroups.COUNT, 1 + sum(state, Manifest.Table::bytes) / SLICE_BYTES);
     for (int i = 0; i < slices; i++) {
       StateSlice slice = new StateSlice();
       for (Map.Entry<String, Manifest.Table> table : state.tables().entrySet()) {
-        new LogMerger().read(copies.logs(table.getValue().logs()), KeyGroupRange.ofTask(i, slices),
-            (key, value) -> slice.add(table.getKey(), key, value));
+        new LogMerger()
+            .read(
+                copies.logs(table.getValue().logs()),
+                KeyGroupRange.ofTask(i, slices),
+                (key, value) -> slice.add(table.getKey(), key, value));
       }
       reader.accept(slice);
     }

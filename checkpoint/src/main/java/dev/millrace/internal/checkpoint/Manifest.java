@@ -10,11 +10,13 @@ import org.jspecify.annotations.Nullable;
  */
 record Manifest(
     UUID flowId,
-    long id, String createdAt,
+    long id,
+    String createdAt,
     Map<String, Map<String, String>> positions,
     Map<String, Long> watermarks,
     @Nullable Long fallbackId,
-    Map<String, State> states, Map<String, Map<String, String>> contents) {
+    Map<String, State> states,
+    Map<String, Map<String, String>> contents) {
 
   Checkpoint checkpoint() {
     return new Checkpoint(id, positions, watermarks, fallbackId);

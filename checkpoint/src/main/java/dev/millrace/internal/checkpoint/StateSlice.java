@@ -1,13 +1,14 @@
 package dev.millrace.internal.checkpoint;
 
-import java.util.TreeMap;
-import dev.millrace.internal.state.StoredKey;
-import dev.millrace.internal.bytes.LittleEndian;
-import java.util.HashMap;
-import java.util.function.ObjLongConsumer;
 import dev.millrace.internal.bytes.Bytes;
-import java.util.SortedMap;
+import dev.millrace.internal.bytes.LittleEndian;
+import dev.millrace.internal.state.StoredKey;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.ObjLongConsumer;
+
 /** A copy, on the heap, of some key groups of an operator's state. All of a key is in one slice. */
 public final class StateSlice {
   private final Map<String, SortedMap<Bytes, Bytes>> stored = new HashMap<>();
@@ -22,13 +23,16 @@ public final class StateSlice {
   /** Visits the key and the time of each timer. */
   public void forEachTimer(String name, ObjLongConsumer<Bytes> visitor) {
     for (Bytes timer : entries(TaskState.TIMERS + name).keySet()) {
-      visitor.accept(new Bytes().slice(timer, Long.BYTES, timer.length() - Long.BYTES),
+      visitor.accept(
+          new Bytes().slice(timer, Long.BYTES, timer.length() - Long.BYTES),
           LittleEndian.getLong(timer.array(), timer.offset()));
     }
   }
 
   void add(String storedName, Bytes storedKey, Bytes value) {
-    Bytes key = new Bytes().slice(storedKey, StoredKey.PREFIX_BYTES, storedKey.length() - StoredKey.PREFIX_BYTES);
+    Bytes key =
+        new Bytes()
+            .slice(storedKey, StoredKey.PREFIX_BYTES, storedKey.length() - StoredKey.PREFIX_BYTES);
     entries(storedName).put(Bytes.of(key.toArray()), Bytes.of(value.toArray()));
   }
 

@@ -1,8 +1,8 @@
 package dev.millrace.internal.aggregate;
 
-import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
+import dev.millrace.internal.types.ArrayType;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,12 @@ public record Part(
   }
 
   /** The ways in which {@link Cells} keeps a part. Manifests hold these names. */
-  public enum Keeping { INLINE, LIST, DISTINCT, TIERS }
+  public enum Keeping {
+    INLINE,
+    LIST,
+    DISTINCT,
+    TIERS
+  }
 
   public Keeping keeping() {
     if (store == null) {

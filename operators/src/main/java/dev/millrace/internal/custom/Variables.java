@@ -1,6 +1,5 @@
 package dev.millrace.internal.custom;
 
-import dev.millrace.internal.state.KeyedState;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.operator.Counter;
@@ -9,6 +8,7 @@ import dev.millrace.internal.operator.OperatorContext;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.state.KeyGroups;
+import dev.millrace.internal.state.KeyedState;
 import dev.millrace.internal.state.StateTable;
 import dev.millrace.internal.state.TimerQueue;
 import java.util.ArrayList;
@@ -116,7 +116,9 @@ public final class Variables {
     return new Members(this, variable.name());
   }
 
-  /** Keeps the text behind a fingerprint, so that tools can read entries without the user's code. */
+  /**
+   * Keeps the text behind a fingerprint, so that tools can read entries without the user's code.
+   */
   public void keepSignature(String signature) {
     KeyedState state = context.state();
     state.timers(SIGNATURES).register(state.keyGroups().first(), 0, Bytes.utf8(signature));

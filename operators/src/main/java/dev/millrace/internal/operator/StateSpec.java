@@ -1,6 +1,7 @@
 package dev.millrace.internal.operator;
 
 import java.util.Map;
+
 /**
  * What a stateful operator stores.
  *
@@ -10,4 +11,9 @@ import java.util.Map;
  * @param bounded whether old state is ever freed
  * @param contents what tools need to read the entries without the query
  */
-public record StateSpec(String name, String operatorName, String layout, boolean bounded, Map<String, String> contents) {}
+public record StateSpec(
+    String name,
+    String operatorName,
+    String layout,
+    boolean bounded,
+    Map<String, String> contents) {}

@@ -1,6 +1,5 @@
 package dev.millrace.internal.rolling;
 
-import java.util.function.ObjLongConsumer;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.errors.MillraceException;
@@ -11,6 +10,7 @@ import dev.millrace.internal.row.Row;
 import dev.millrace.internal.state.StateTable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**

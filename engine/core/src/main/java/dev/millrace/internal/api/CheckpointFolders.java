@@ -1,16 +1,16 @@
 package dev.millrace.internal.api;
 
-import dev.millrace.internal.changelog.Background;
-import java.io.IOException;
-import java.net.URLDecoder;
-import dev.millrace.internal.storage.Storage;
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.errors.Place;
+import dev.millrace.internal.changelog.Background;
 import dev.millrace.internal.storage.Location;
+import dev.millrace.internal.storage.Storage;
+import java.io.IOException;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.List;
 import java.util.Locale;
 
 /** Where in a pipeline's storage each flow keeps its checkpoints. */
@@ -34,7 +34,9 @@ public final class CheckpointFolders {
     return storage.resolve("checkpoints").resolve(escaped);
   }
 
-  /** The flows that have a folder, in lower case. An escaped name has no dot, unlike a manifest's. */
+  /**
+   * The flows that have a folder, in lower case. An escaped name has no dot, unlike a manifest's.
+   */
   public static List<String> flowsIn(Location storage) {
     try (Storage files = storage.open()) {
       return files.list("checkpoints").stream()

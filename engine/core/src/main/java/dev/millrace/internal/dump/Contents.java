@@ -1,24 +1,35 @@
 package dev.millrace.internal.dump;
 
 import static java.util.Objects.requireNonNull;
-import dev.millrace.internal.types.MapType;
-import java.util.regex.Pattern;
-import dev.millrace.internal.sql.SqlParser;
 import static java.util.stream.Collectors.joining;
-import java.util.TreeMap;
-import dev.millrace.internal.types.DataType;
-import dev.millrace.internal.window.WindowGrid;
+
 import dev.millrace.internal.aggregate.Part;
-import java.util.List;
+import dev.millrace.internal.sql.SqlParser;
+import dev.millrace.internal.types.DataType;
+import dev.millrace.internal.types.MapType;
 import dev.millrace.internal.types.StructType;
+import dev.millrace.internal.window.WindowGrid;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
 /**
  * What a manifest says of one operator's entries, so that they can be read without the query. It
  * has no part in a recovery. The names here are stored.
  */
 public final class Contents {
   /** The operators, by how they lay their entries out. */
-  public enum Kind { AGGREGATE, WINDOWS, PANES, SESSIONS, DUPLICATES, JOIN, ROLLING, CUSTOM }
+  public enum Kind {
+    AGGREGATE,
+    WINDOWS,
+    PANES,
+    SESSIONS,
+    DUPLICATES,
+    JOIN,
+    ROLLING,
+    CUSTOM
+  }
 
   private final Map<String, String> facts;
 
@@ -41,11 +52,14 @@ public final class Contents {
 
   /** The schema has a field for each part. */
   public Contents withParts(StructType schema, List<Part> parts) {
-    return with("parts", schema).with("keeping", parts.stream().map(part -> part.keeping().name()).collect(joining(",")));
+    return with("parts", schema)
+        .with("keeping", parts.stream().map(part -> part.keeping().name()).collect(joining(",")));
   }
 
   public Contents withGrid(WindowGrid grid) {
-    return with("size", String.valueOf(grid.size())).with("slide", String.valueOf(grid.slide())).with("offset", String.valueOf(grid.offset()));
+    return with("size", String.valueOf(grid.size()))
+        .with("slide", String.valueOf(grid.slide()))
+        .with("offset", String.valueOf(grid.offset()));
   }
 
   public Map<String, String> facts() {
@@ -69,11 +83,18 @@ public final class Contents {
   }
 
   List<Part.Keeping> keeping() {
-    return Pattern.compile(",").splitAsStream(text("keeping")).filter(name -> !name.isEmpty()).map(Part.Keeping::valueOf).toList();
+    return Pattern.compile(",")
+        .splitAsStream(text("keeping"))
+        .filter(name -> !name.isEmpty())
+        .map(Part.Keeping::valueOf)
+        .toList();
   }
 
   WindowGrid grid() {
-    return new WindowGrid(Long.parseLong(text("size")), Long.parseLong(text("slide")), Long.parseLong(text("offset")));
+    return new WindowGrid(
+        Long.parseLong(text("size")),
+        Long.parseLong(text("slide")),
+        Long.parseLong(text("offset")));
   }
 
   /** Unlike {@link DataType#sql}, it quotes names, which may be whole expressions. */
@@ -83,7 +104,10 @@ public final class Contents {
           .map(field -> "`" + field.name().replace("`", "``") + "`: " + ddl(field.type()))
           .collect(joining(", ", "STRUCT<", ">"));
     }
-    return type.memberTypes().isEmpty() ? type.sql()
-        : type.memberTypes().stream().map(Contents::ddl).collect(joining(", ", type instanceof MapType ? "MAP<" : "ARRAY<", ">"));
+    return type.memberTypes().isEmpty()
+        ? type.sql()
+        : type.memberTypes().stream()
+            .map(Contents::ddl)
+            .collect(joining(", ", type instanceof MapType ? "MAP<" : "ARRAY<", ">"));
   }
 }

@@ -1,15 +1,16 @@
 package dev.millrace.internal.dump;
 
-import dev.millrace.internal.types.AtomicType;
-import dev.millrace.internal.row.JavaValues;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 import dev.millrace.internal.bytes.Bytes;
-import dev.millrace.internal.types.DataType;
-import dev.millrace.internal.row.RowWriter;
-import dev.millrace.internal.types.StructType;
-import java.util.List;
+import dev.millrace.internal.row.JavaValues;
 import dev.millrace.internal.row.Row;
+import dev.millrace.internal.row.RowWriter;
+import dev.millrace.internal.types.AtomicType;
+import dev.millrace.internal.types.DataType;
+import dev.millrace.internal.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** A row of a dump, or a struct in one, whose type grows with its fields. */
 final class Line {
   private final List<StructType.Field> fields = new ArrayList<>();

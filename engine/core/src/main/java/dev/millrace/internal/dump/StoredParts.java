@@ -1,19 +1,21 @@
 package dev.millrace.internal.dump;
 
 import static java.util.Objects.requireNonNull;
-import java.util.stream.IntStream;
+
+import dev.millrace.internal.aggregate.Part;
+import dev.millrace.internal.aggregate.Shelf;
+import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.types.DataType;
-import dev.millrace.internal.aggregate.Shelf;
-import java.util.Collections;
-import java.util.function.IntFunction;
-import java.util.Map;
-import dev.millrace.internal.bytes.Bytes;
-import dev.millrace.internal.aggregate.Part;
-import java.util.List;
 import dev.millrace.internal.types.StructType;
-import dev.millrace.internal.row.Row;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
 /** Shows the parts of a cell under their aggregates' names, with those that grow put together. */
 final class StoredParts {
   private final StructType schema;
@@ -42,8 +44,13 @@ final class StoredParts {
       Line target = end - first == 1 ? aggregates : new Line();
       for (int i = first; i < end; i++) {
         int part = i;
-        add(target, end - first == 1 ? name : "part" + (i - first + 1), parts, i,
-            number -> new Row().wrap(requireNonNull(elements.get(Shelf.chunkKey(part, cell, number)))));
+        add(
+            target,
+            end - first == 1 ? name : "part" + (i - first + 1),
+            parts,
+            i,
+            number ->
+                new Row().wrap(requireNonNull(elements.get(Shelf.chunkKey(part, cell, number)))));
       }
       if (end - first > 1) {
         aggregates.struct(name, target);
@@ -60,8 +67,10 @@ final class StoredParts {
     return switch (keeping.get(index)) {
       case INLINE -> line.copy(name, type, parts, index);
       case LIST -> line.encoded(name, type, list(parts.getLong(index), chunks));
-      case DISTINCT -> line.struct(name, distinct((StructType) type, parts.getRow(index, new Row()), chunks));
-      case TIERS -> line.encoded(name, new ArrayType(type), tiers(parts.getRow(index, new Row()), chunks));
+      case DISTINCT ->
+          line.struct(name, distinct((StructType) type, parts.getRow(index, new Row()), chunks));
+      case TIERS ->
+          line.encoded(name, new ArrayType(type), tiers(parts.getRow(index, new Row()), chunks));
     };
   }
 
@@ -89,8 +98,11 @@ final class StoredParts {
         values.setRow(values.add(), new RowWriter().start(0).addAll(each, positions).finish());
       }
     }
-    DataType element = arguments.size() == 1 ? arguments.get(0)
-        : StructType.of(IntStream.of(positions).mapToObj(at -> "col" + (at + 1)).toList(), arguments);
+    DataType element =
+        arguments.size() == 1
+            ? arguments.get(0)
+            : StructType.of(
+                IntStream.of(positions).mapToObj(at -> "col" + (at + 1)).toList(), arguments);
     return new Line().encoded("distinct", new ArrayType(element), values.finish().bytes());
   }
 

@@ -1,22 +1,24 @@
 package dev.millrace.internal.dump;
 
-import dev.millrace.internal.sql.SqlParser;
-import dev.millrace.internal.types.ArrayType;
-import dev.millrace.internal.types.MapType;
-import dev.millrace.internal.types.StructType;
-import dev.millrace.internal.processor.Codecs;
-import java.util.List;
-import dev.millrace.internal.types.AtomicType;
-import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.custom.StoredEntry;
-import dev.millrace.internal.types.DataType;
-import java.util.Set;
+import dev.millrace.internal.processor.Codecs;
 import dev.millrace.internal.row.Row;
+import dev.millrace.internal.row.RowWriter;
+import dev.millrace.internal.sql.SqlParser;
+import dev.millrace.internal.types.ArrayType;
+import dev.millrace.internal.types.AtomicType;
+import dev.millrace.internal.types.DataType;
+import dev.millrace.internal.types.MapType;
+import dev.millrace.internal.types.StructType;
+import java.util.List;
+import java.util.Set;
+
 /** Reads the signature of a state variable, such as {@code list of (at Instant,n BIGINT)}. */
 final class VariableSignature {
   /** The Java types that are stored as text. */
-  private static final Set<String> TEXTS = Set.of("BigDecimal", "LocalDateTime", "Duration", "Character", "enum");
+  private static final Set<String> TEXTS =
+      Set.of("BigDecimal", "LocalDateTime", "Duration", "Character", "enum");
 
   /** Stands for an Instant, which has nanoseconds and is shown as text. */
   private static final DataType INSTANT = AtomicType.TIMESTAMP;
@@ -47,8 +49,12 @@ final class VariableSignature {
   }
 
   private static DataType shown(DataType type) {
-    return type.equals(INSTANT) ? AtomicType.STRING
-        : type.memberTypes().isEmpty() ? type : type.withMemberTypes(type.memberTypes().stream().map(VariableSignature::shown).toList());
+    return type.equals(INSTANT)
+        ? AtomicType.STRING
+        : type.memberTypes().isEmpty()
+            ? type
+            : type.withMemberTypes(
+                type.memberTypes().stream().map(VariableSignature::shown).toList());
   }
 
   private static void convert(DataType type, Row from, int index, RowWriter into) {
@@ -56,7 +62,8 @@ final class VariableSignature {
     if (from.isNull(index) || (members.isEmpty() && !type.equals(INSTANT))) {
       into.copy(into.add(), from, index);
     } else if (type.equals(INSTANT)) {
-      into.setBytes(into.add(), Bytes.utf8(Codecs.instant(from.getBytes(index, new Bytes())).toString()));
+      into.setBytes(
+          into.add(), Bytes.utf8(Codecs.instant(from.getBytes(index, new Bytes())).toString()));
     } else {
       Row nested = from.getRow(index, new Row());
       RowWriter converted = new RowWriter().start(0);
@@ -85,7 +92,9 @@ final class VariableSignature {
       return whole;
     }
     String name = until(" ,)>");
-    return name.equals("Instant") ? INSTANT : TEXTS.contains(name) ? AtomicType.STRING : SqlParser.dataType(name);
+    return name.equals("Instant")
+        ? INSTANT
+        : TEXTS.contains(name) ? AtomicType.STRING : SqlParser.dataType(name);
   }
 
   private boolean skip(String expected) {

@@ -1,8 +1,8 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.aggregate.RunningAggregate;
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.operator.OperatorFactory;
@@ -37,7 +37,9 @@ final class AggregatePlanner {
                     "aggregate" + key.phrase(),
                     "stateStoreSave",
                     key.schema().sql() + " -> " + aggregates.schema().sql(),
-                    aggregate.keys().isEmpty() || ttl.isPresent(), Contents.of(Contents.Kind.AGGREGATE, key.schema()).withParts(aggregates.schema(), parts)),
+                    aggregate.keys().isEmpty() || ttl.isPresent(),
+                    Contents.of(Contents.Kind.AGGREGATE, key.schema())
+                        .withParts(aggregates.schema(), parts)),
                 aggregate.input(),
                 "Aggregate " + aggregates + key.phrase(),
                 (context, output) -> new RunningAggregate(parts, ttl, context, output));

@@ -1,10 +1,10 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.dump.Contents;
 import static dev.millrace.internal.types.AtomicType.BIGINT;
 
 import dev.millrace.internal.dedup.Deduplication;
 import dev.millrace.internal.dedup.Deduplication.Memory;
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Literal;
@@ -82,7 +82,8 @@ final class DeduplicatePlanner {
                 "duplicates" + key.phrase(),
                 step.withinWatermark() ? "dedupeWithinWatermark" : "dedupe",
                 key.schema().sql() + span,
-                spec.memory() != Memory.UNBOUNDED || spec.ttl().isPresent(), Contents.of(Contents.Kind.DUPLICATES, key.schema())),
+                spec.memory() != Memory.UNBOUNDED || spec.ttl().isPresent(),
+                Contents.of(Contents.Kind.DUPLICATES, key.schema())),
             step.input(),
             "Drop duplicates" + key.phrase() + span,
             (context, output) -> new Deduplication(spec, context, output));

@@ -1,9 +1,9 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.dump.Contents;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.custom.KeyedProcess;
 import dev.millrace.internal.custom.Variables;
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.MakeRow;
@@ -68,7 +68,8 @@ final class ProcessPlanner {
                         : code.method(),
                     "%s, TimeMode.%s, format %d"
                         .formatted(key.schema().sql(), code.timeMode(), Variables.FORMAT_VERSION),
-                    ttl.isPresent() || code.timeMode() != TimeMode.NONE, Contents.of(Contents.Kind.CUSTOM, key.schema())),
+                    ttl.isPresent() || code.timeMode() != TimeMode.NONE,
+                    Contents.of(Contents.Kind.CUSTOM, key.schema())),
                 step.input(),
                 code.method() + key.phrase(),
                 (context, output) -> new KeyedProcess(spec, context, output));

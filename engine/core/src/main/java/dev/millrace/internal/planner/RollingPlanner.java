@@ -1,11 +1,11 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.dump.Contents;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Part;
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.GetField;
@@ -132,7 +132,11 @@ final class RollingPlanner {
         .states()
         .stateful(
             new StateNames.Stored(
-                "over" + key.phrase(), "rollingAggregate", layout, expires || ttl.isPresent(), contents(columns)),
+                "over" + key.phrase(),
+                "rollingAggregate",
+                layout,
+                expires || ttl.isPresent(),
+                contents(columns)),
             rolling.input(),
             "Rolling %s%s, written %s"
                 .formatted(
@@ -143,10 +147,13 @@ final class RollingPlanner {
   }
 
   private Contents contents(DataType columns) {
-    Contents contents = Contents.of(Contents.Kind.ROLLING, key.schema()).with("row", (StructType) columns);
+    Contents contents =
+        Contents.of(Contents.Kind.ROLLING, key.schema()).with("row", (StructType) columns);
     int number = 0;
     for (Map.Entry<Frame, StoredAggregates> frame : frames.entrySet()) {
-      contents.with("frame " + number, frame.getKey().toString()).with("parts " + number, frame.getValue().schema());
+      contents
+          .with("frame " + number, frame.getKey().toString())
+          .with("parts " + number, frame.getValue().schema());
       number++;
     }
     return contents;

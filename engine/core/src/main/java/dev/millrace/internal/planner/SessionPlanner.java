@@ -1,8 +1,8 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.dump.Contents;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Part;
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
@@ -82,7 +82,10 @@ final class SessionPlanner {
                     "sessions" + key.phrase(),
                     "sessionWindowStateStoreSaveExec",
                     key.schema().sql() + " -> " + aggregates.schema().sql(),
-                    true, Contents.of(Contents.Kind.SESSIONS, key.schema()).withParts(aggregates.schema(), parts)), aggregate.input(),
+                    true,
+                    Contents.of(Contents.Kind.SESSIONS, key.schema())
+                        .withParts(aggregates.schema(), parts)),
+                aggregate.input(),
                 "Aggregate %s%s in sessions, written on closing"
                     .formatted(aggregates, key.phrase()),
                 (context, output) -> new SessionAggregate(parts, watermarked, context, output));

@@ -27,7 +27,8 @@ final class StateNames {
    *
    * @param meaning the kind of operator and its keys, such as {@code aggregate by card}
    */
-  record Stored(String meaning, String operatorName, String layout, boolean bounded, Contents contents) {}
+  record Stored(
+      String meaning, String operatorName, String layout, boolean bounded, Contents contents) {}
 
   OperatorFactory stateful(
       Stored stored,
@@ -94,7 +95,12 @@ final class StateNames {
     @Override
     public Optional<StateSpec> state() {
       return Optional.of(
-          new StateSpec(nameOf(this), stored.operatorName(), stored.layout(), stored.bounded(), stored.contents().facts()));
+          new StateSpec(
+              nameOf(this),
+              stored.operatorName(),
+              stored.layout(),
+              stored.bounded(),
+              stored.contents().facts()));
     }
   }
 }

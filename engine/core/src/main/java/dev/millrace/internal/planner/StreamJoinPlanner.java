@@ -1,11 +1,11 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.dump.Contents;
 import static dev.millrace.internal.types.AtomicType.BIGINT;
 import static dev.millrace.internal.types.AtomicType.BOOLEAN;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.GetField;
@@ -125,7 +125,8 @@ final class StreamJoinPlanner {
                     "join" + on,
                     "symmetricHashJoin",
                     layout,
-                    bounds.freesBoth() || ttl.isPresent(), contents()),
+                    bounds.freesBoth() || ttl.isPresent(),
+                    contents()),
                 join,
                 "Join (%s)%s, right time less left time: %s"
                     .formatted(join.type().sql(), on, describeBounds()),
@@ -142,9 +143,12 @@ final class StreamJoinPlanner {
   }
 
   private Contents contents() {
-    Contents contents = Contents.of(Contents.Kind.JOIN, StructType.of(
-        keys.stream().map(key -> ExprText.of(key.left(), join.left().schema())).toList(),
-        keys.stream().map(key -> key.left().type()).toList()));
+    Contents contents =
+        Contents.of(
+            Contents.Kind.JOIN,
+            StructType.of(
+                keys.stream().map(key -> ExprText.of(key.left(), join.left().schema())).toList(),
+                keys.stream().map(key -> key.left().type()).toList()));
     for (Side side : sides) {
       String name = side.index() == 0 ? "left" : "right";
       contents.with(name, side.storedType());

@@ -1,8 +1,8 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.dump.Contents;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Part;
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Literal;
@@ -179,7 +179,12 @@ final class WindowPlanner {
                 "windows" + key.phrase(),
                 "stateStoreSave",
                 layout,
-                spec.followsWatermark() || spec.appends() || spec.ttl().isPresent(), Contents.of(spec.usesPanes() ? Contents.Kind.PANES : Contents.Kind.WINDOWS, key.schema()).withParts(aggregates.schema(), spec.parts()).withGrid(spec.grid())),
+                spec.followsWatermark() || spec.appends() || spec.ttl().isPresent(),
+                Contents.of(
+                        spec.usesPanes() ? Contents.Kind.PANES : Contents.Kind.WINDOWS,
+                        key.schema())
+                    .withParts(aggregates.schema(), spec.parts())
+                    .withGrid(spec.grid())),
             aggregate.input(),
             "Aggregate %s%s in %s, written %s"
                 .formatted(

@@ -26,7 +26,8 @@ final class Checkpoints {
   Checkpoints(CheckpointStore store, FlowPlan plan) {
     this.store = store;
     store.keep(plan.settings().keptCheckpoints());
-    store.describe(plan.states().stream().collect(Collectors.toMap(StateSpec::name, StateSpec::contents)));
+    store.describe(
+        plan.states().stream().collect(Collectors.toMap(StateSpec::name, StateSpec::contents)));
     this.commits = new Commits(store, plan, from -> store.recover(layouts(plan), from));
     this.restored = commits.recover(plan.start());
   }

@@ -1,6 +1,5 @@
 package dev.millrace.internal.runtime;
 
-import java.util.Map;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
@@ -18,6 +17,7 @@ import dev.millrace.internal.state.StateTable;
 import dev.millrace.internal.state.TimerQueue;
 import java.time.Duration;
 import java.time.LocalTime;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;

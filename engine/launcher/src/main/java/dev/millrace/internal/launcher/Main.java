@@ -17,7 +17,13 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     versionProvider = Version.class,
     scope = ScopeType.INHERIT,
-    subcommands = {DemoCommand.class, RunCommand.class, ExplainCommand.class, SqlCommand.class, StateCommand.class})
+    subcommands = {
+      DemoCommand.class,
+      RunCommand.class,
+      ExplainCommand.class,
+      SqlCommand.class,
+      StateCommand.class
+    })
 public final class Main {
   private Main() {}
 

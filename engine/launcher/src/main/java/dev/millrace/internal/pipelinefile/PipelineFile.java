@@ -41,8 +41,11 @@ public final class PipelineFile {
 
   /** Where the pipeline keeps its checkpoints. Nothing else in the file has to be in order. */
   public static Location storage(Path file, Map<String, String> environment) {
-    return root(document(file, environment)).required("storage")
-        .parse(text -> Location.parse(location(text), requireNonNull(file.toAbsolutePath().getParent())));
+    return root(document(file, environment))
+        .required("storage")
+        .parse(
+            text ->
+                Location.parse(location(text), requireNonNull(file.toAbsolutePath().getParent())));
   }
 
   private static Element document(Path file, Map<String, String> environment) {
@@ -52,7 +55,18 @@ public final class PipelineFile {
   }
 
   private static Section root(Element document) {
-    return new Section(document, "the pipeline", "name", "continuous", "storage", "spark_conf", "sources", "tables", "functions", "sinks", "flows");
+    return new Section(
+        document,
+        "the pipeline",
+        "name",
+        "continuous",
+        "storage",
+        "spark_conf",
+        "sources",
+        "tables",
+        "functions",
+        "sinks",
+        "flows");
   }
 
   private Pipeline build() {

@@ -1,24 +1,26 @@
 package dev.millrace.internal.launcher;
 
-import java.util.HexFormat;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import dev.millrace.internal.pipelinefile.PipelineFile;
-import dev.millrace.Pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.Arrays;
-import java.util.Set;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.io.IOException;
-import java.nio.file.Path;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.millrace.Pipeline;
+import dev.millrace.internal.pipelinefile.PipelineFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class StateCommandTest {
   private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -31,7 +33,10 @@ class StateCommandTest {
   void declare() throws IOException {
     Files.createDirectories(folder.resolve("in"));
     location = folder.resolve("storage/checkpoints/counts");
-    file = Files.writeString(folder.resolve("counts.yaml"), """
+    file =
+        Files.writeString(
+            folder.resolve("counts.yaml"),
+            """
         storage: storage
         continuous: false
         spark_conf: {millrace.checkpoint.keep: 20}
@@ -54,9 +59,11 @@ class StateCommandTest {
 
     for (Path place : List.of(file, folder.resolve("storage"), location)) {
       assertThat(list(place).get(0).at("/states/0/name").asText()).isEqualTo("aggregate by word");
-      assertThat(Cli.run("state", place, "--dump", "AGG").out().lines()).containsExactlyInAnyOrder(row("a", 2), row("b", 1));
+      assertThat(Cli.run("state", place, "--dump", "AGG").out().lines())
+          .containsExactlyInAnyOrder(row("a", 2), row("b", 1));
     }
-    assertThat(dump("--checkpoint", first, "--flow", "COUNTS")).containsExactlyInAnyOrder(row("a", 1), row("b", 1));
+    assertThat(dump("--checkpoint", first, "--flow", "COUNTS"))
+        .containsExactlyInAnyOrder(row("a", 1), row("b", 1));
     assertThat(files()).isEqualTo(before);
   }
 
@@ -68,9 +75,12 @@ class StateCommandTest {
     Map<Path, String> before = files();
 
     assertThat(Cli.run("state", file, "--dump", "join").err()).contains("`aggregate by word`");
-    assertThat(Cli.run("state", file, "--dump", "--checkpoint", 99).err()).contains("no checkpoint 99");
-    assertThat(Cli.run("run", file, "--from-checkpoint", 99).err()).contains("no checkpoint 99", "that are kept");
-    assertThat(Cli.run("run", file, "--from-checkpoint", "other=1").err()).contains("UNKNOWN_FLOW", "Counts");
+    assertThat(Cli.run("state", file, "--dump", "--checkpoint", 99).err())
+        .contains("no checkpoint 99");
+    assertThat(Cli.run("run", file, "--from-checkpoint", 99).err())
+        .contains("no checkpoint 99", "that are kept");
+    assertThat(Cli.run("run", file, "--from-checkpoint", "other=1").err())
+        .contains("UNKNOWN_FLOW", "Counts");
     assertThat(Cli.run("run", file, "--from-checkpoint", "latest").exitCode()).isEqualTo(2);
     assertThat(files()).isEqualTo(before);
   }
@@ -79,12 +89,16 @@ class StateCommandTest {
   void anOlderCheckpointReplaysItsInputWithTheMendedQuery() throws IOException {
     long good = count("a");
     long bad = count("A", "A");
-    Files.writeString(file, Files.readString(file).replace("FROM words", "FROM words WHERE word <> 'A'"));
+    Files.writeString(
+        file, Files.readString(file).replace("FROM words", "FROM words WHERE word <> 'A'"));
 
     assertThat(Cli.run("run", file, "--from-checkpoint", "counts=" + good).exitCode()).isZero();
 
     assertThat(dump()).containsExactly(row("a", 1));
-    assertThat(list(file)).extracting(line -> line.get("checkpoint").asLong()).contains(good).doesNotContain(bad);
+    assertThat(list(file))
+        .extracting(line -> line.get("checkpoint").asLong())
+        .contains(good)
+        .doesNotContain(bad);
     count("a");
     assertThat(dump()).containsExactly(row("a", 2));
   }
@@ -105,14 +119,21 @@ class StateCommandTest {
     count("a", "b");
     Set<Path> older = files().keySet();
     count("a");
-    Path log = files().keySet().stream().filter(path -> !older.contains(path) && path.toString().endsWith(".log")).findAny().orElseThrow();
+    Path log =
+        files().keySet().stream()
+            .filter(path -> !older.contains(path) && path.toString().endsWith(".log"))
+            .findAny()
+            .orElseThrow();
     Files.write(log, Arrays.copyOf(Files.readAllBytes(log), 20));
 
     Cli verified = Cli.run("state", file, "--verify");
     assertThat(verified.exitCode()).isEqualTo(1);
-    assertThat(verified.out().lines().findFirst().orElseThrow()).contains("\"damage\"", log.toString());
-    assertThat(Cli.run("state", file, "--dump").err()).contains("CHECKPOINT_DAMAGED", log.toString());
-    assertThat(Cli.run("run", file, "--from-checkpoint", list(file).get(0).get("checkpoint")).err()).contains("CHECKPOINT_DAMAGED", log.toString());
+    assertThat(verified.out().lines().findFirst().orElseThrow())
+        .contains("\"damage\"", log.toString());
+    assertThat(Cli.run("state", file, "--dump").err())
+        .contains("CHECKPOINT_DAMAGED", log.toString());
+    assertThat(Cli.run("run", file, "--from-checkpoint", list(file).get(0).get("checkpoint")).err())
+        .contains("CHECKPOINT_DAMAGED", log.toString());
     count("b");
     assertThat(dump()).containsExactlyInAnyOrder(row("a", 2), row("b", 2));
   }
@@ -124,7 +145,12 @@ class StateCommandTest {
     Files.writeString(manifest, "{\"formatVersion\":2}\nwhatever comes next");
     Map<Path, String> before = files();
 
-    for (Cli result : List.of(Cli.run("run", file), Cli.run("run", file, "--from-checkpoint", older), Cli.run("state", file), Cli.run("state", file, "--dump"))) {
+    for (Cli result :
+        List.of(
+            Cli.run("run", file),
+            Cli.run("run", file, "--from-checkpoint", older),
+            Cli.run("state", file),
+            Cli.run("state", file, "--dump"))) {
       assertThat(result.err()).contains("CHECKPOINT_TOO_NEW", manifest.toString());
     }
     assertThat(files()).isEqualTo(before);
@@ -132,8 +158,11 @@ class StateCommandTest {
 
   @Test
   void aRunningFlowIsReadWhileItPrunes() throws Exception {
-    Files.writeString(file, Files.readString(file).replace("continuous: false", "continuous: true")
-        .replace("keep: 20", "keep: 3, pipelines.trigger.interval: 50 milliseconds"));
+    Files.writeString(
+        file,
+        Files.readString(file)
+            .replace("continuous: false", "continuous: true")
+            .replace("keep: 20", "keep: 3, pipelines.trigger.interval: 50 milliseconds"));
     try (Pipeline pipeline = PipelineFile.load(file, Map.of()).start()) {
       for (int round = 1; round <= 5; round++) {
         add("a");
@@ -150,11 +179,14 @@ class StateCommandTest {
     count(IntStream.range(0, 2_000).mapToObj(i -> i + padding).toArray(String[]::new));
 
     assertThat(dump().stream().map(row -> row.replace(padding, "")).sorted().toList())
-        .isEqualTo(IntStream.range(0, 2_000).mapToObj(i -> row(String.valueOf(i), 1)).sorted().toList());
+        .isEqualTo(
+            IntStream.range(0, 2_000).mapToObj(i -> row(String.valueOf(i), 1)).sorted().toList());
   }
 
   private void add(String... words) throws IOException {
-    Files.write(folder.resolve("in/" + batches++ + ".jsonl"), Stream.of(words).map(word -> "{\"word\":\"" + word + "\"}").toList());
+    Files.write(
+        folder.resolve("in/" + batches++ + ".jsonl"),
+        Stream.of(words).map(word -> "{\"word\":\"" + word + "\"}").toList());
   }
 
   /** Gives the id of the run's last checkpoint. */
@@ -166,11 +198,14 @@ class StateCommandTest {
   }
 
   private static List<JsonNode> list(Path place) throws IOException {
-    return JSON.readerFor(JsonNode.class).<JsonNode>readValues(Cli.run("state", place).out()).readAll();
+    return JSON.readerFor(JsonNode.class)
+        .<JsonNode>readValues(Cli.run("state", place).out())
+        .readAll();
   }
 
   private List<String> dump(Object... options) {
-    Cli result = Cli.run(Stream.concat(Stream.of("state", file, "--dump"), Stream.of(options)).toArray());
+    Cli result =
+        Cli.run(Stream.concat(Stream.of("state", file, "--dump"), Stream.of(options)).toArray());
     assertThat(result.exitCode()).as(result.err()).isZero();
     return result.out().lines().toList();
   }
