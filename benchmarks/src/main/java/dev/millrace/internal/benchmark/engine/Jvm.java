@@ -22,4 +22,14 @@ public final class Jvm {
     command.addAll(List.of(arguments));
     return new ProcessBuilder(command);
   }
+
+  /** {@code bin/millrace} as it is built now, on the same Java as this process. */
+  public static ProcessBuilder millrace(String... arguments) {
+    Path script = Path.of(System.getProperty("millrace.root"), "bin", "millrace");
+    ProcessBuilder launcher = new ProcessBuilder(script.toString());
+    launcher.command().addAll(List.of(arguments));
+    launcher.environment().put("MILLRACE_SKIP_BUILD", "1");
+    launcher.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    return launcher;
+  }
 }

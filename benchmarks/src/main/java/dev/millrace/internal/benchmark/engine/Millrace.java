@@ -38,10 +38,6 @@ final class Millrace implements Engine {
                 Map.of("results", Map.of("format", "kafka", "options", output)),
                 "flows",
                 List.of(Map.of("name", "job", "target", "results", "sql", job.workload().sql()))));
-    Path script = Path.of(System.getProperty("millrace.root"), "bin", "millrace");
-    ProcessBuilder launcher = new ProcessBuilder(script.toString(), "run", file.toString());
-    launcher.environment().put("MILLRACE_SKIP_BUILD", "1");
-    launcher.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    return launcher;
+    return Jvm.millrace("run", file.toString());
   }
 }

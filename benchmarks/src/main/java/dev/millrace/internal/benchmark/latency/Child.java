@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A process that ends when it is closed, or when the harness does. */
-final class Child implements AutoCloseable {
+public final class Child implements AutoCloseable {
   private static final int LOG_LINES = 20;
   private static final int STOP_SECONDS = 20;
 
@@ -17,13 +17,13 @@ final class Child implements AutoCloseable {
   private final Thread atExit = new Thread(this::end);
 
   /** Its standard error goes to the log. */
-  Child(ProcessBuilder launcher, Path log) throws IOException {
+  public Child(ProcessBuilder launcher, Path log) throws IOException {
     this.log = log;
     this.process = launcher.redirectError(log.toFile()).start();
     Runtime.getRuntime().addShutdownHook(atExit);
   }
 
-  Process process() {
+  public Process process() {
     return process;
   }
 
@@ -33,7 +33,7 @@ final class Child implements AutoCloseable {
   }
 
   /** The problem, and the end of the log. */
-  IOException failure(String problem) throws IOException {
+  public IOException failure(String problem) throws IOException {
     List<String> lines = Files.readAllLines(log);
     return new IOException(
         problem

@@ -21,12 +21,15 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Decides when to checkpoint, report and end. Like a task it is a step, run by one thread at a
  * time; what tasks tell it waits in its inbox until then.
  */
 public final class Coordinator implements Supervisor {
+  private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
   private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
 
   /** A task that is blocked in its sink must not hold up the progress report. */
@@ -35,6 +38,7 @@ public final class Coordinator implements Supervisor {
   private static final long DRAIN_CHECK_NANOS = 5_000_000;
   private static final long NEVER = Long.MAX_VALUE;
 
+  private final String flowName;
   private final Environment environment;
   private final Checkpoints checkpoints;
   private final List<RunningSource> sources;
@@ -65,11 +69,13 @@ public final class Coordinator implements Supervisor {
   private record Round(Barrier barrier, long startNanos, List<TaskSnapshot> snapshots) {}
 
   Coordinator(
+      String flowName,
       FlowSettings settings,
       Environment environment,
       Checkpoints checkpoints,
       List<RunningSource> sources,
       ProgressTracker progress) {
+    this.flowName = flowName;
     this.environment = environment;
     this.checkpoints = checkpoints;
     this.sources = sources;
@@ -211,6 +217,7 @@ public final class Coordinator implements Supervisor {
   private void startCheckpoint(boolean last) {
     Barrier barrier = new Barrier(nextCheckpointId++, last);
     round = new Round(barrier, nanos(), new ArrayList<>());
+    LOG.debug("The flow `{}` begins checkpoint {}.", flowName, barrier.checkpointId());
     sourceTasks.forEach(task -> task.requestBarrier(barrier));
   }
 
@@ -241,6 +248,7 @@ public final class Coordinator implements Supervisor {
   private void complete(Round completed) {
     long now = nanos();
     progress.addCheckpointTime(now - completed.startNanos());
+    LOG.debug("The flow `{}` ends checkpoint {}.", flowName, completed.barrier().checkpointId());
     List<CompletableFuture<Void>> covered =
         drains.reachedBy(completed.snapshots().stream().map(TaskSnapshot::report).toList());
     finished = completed.barrier().last();

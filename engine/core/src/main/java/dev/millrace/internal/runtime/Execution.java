@@ -34,12 +34,16 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One run of a flow from its latest checkpoint: the tasks, their rings and the coordinator, with no
  * thread. Whoever drives it steps them all until the coordinator is finished or throws.
  */
 public final class Execution implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Execution.class);
+
   private final FlowPlan plan;
   private final Environment environment;
   private final Checkpoints checkpoints;
@@ -55,6 +59,7 @@ public final class Execution implements AutoCloseable {
 
   /** Restores the state and opens every client, on the calling thread. */
   public Execution(FlowPlan plan, Environment environment) {
+    LOG.debug("The flow `{}` begins recovery.", plan.name());
     this.plan = plan;
     this.environment = environment;
     this.checkpoints = new Checkpoints(environment.store(), plan);
@@ -68,7 +73,9 @@ public final class Execution implements AutoCloseable {
       ProgressTracker progress =
           new ProgressTracker(
               lastingName(), sources, describeSinks(), latencies, deadLetters, environment.clock());
-      coordinator = new Coordinator(plan.settings(), environment, checkpoints, sources, progress);
+      coordinator =
+          new Coordinator(
+              plan.name(), plan.settings(), environment, checkpoints, sources, progress);
       Surroundings surroundings =
           new Surroundings(
               plan.name(),
@@ -81,6 +88,7 @@ public final class Execution implements AutoCloseable {
               checkpoints.restoredWatermarks());
       createTasks(surroundings);
       taskList = List.copyOf(tasks.values());
+      LOG.debug("The flow `{}` ends recovery.", plan.name());
       coordinator.begin(taskList);
     } catch (RuntimeException | Error fault) {
       closeAll().forEach(fault::addSuppressed);
