@@ -1,15 +1,20 @@
 package dev.millrace.internal.benchmark.kill;
 
-import dev.millrace.internal.launcher.Main;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.launcher.Main;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
@@ -153,7 +158,11 @@ final class Deployment {
   }
 
   private List<String> stateCommand(String flow, String... options) throws IOException {
-    String[] arguments = Stream.concat(Stream.of("state", pipeline.resolveSibling("storage").toString(), "--flow=" + flow), Stream.of(options)).toArray(String[]::new);
+    String[] arguments =
+        Stream.concat(
+                Stream.of("state", pipeline.resolveSibling("storage").toString(), "--flow=" + flow),
+                Stream.of(options))
+            .toArray(String[]::new);
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     if (Main.execute(new PrintWriter(out), new PrintWriter(err), arguments) != 0) {
