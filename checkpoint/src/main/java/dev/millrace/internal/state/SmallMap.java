@@ -5,8 +5,10 @@ import dev.millrace.internal.bytes.LittleEndian;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
+import net.openhft.chronicle.algo.hashing.LongHashFunction;
 import net.openhft.chronicle.bytes.BytesStore;
 import net.openhft.chronicle.bytes.RandomDataInput;
+import net.openhft.chronicle.bytes.RandomDataOutput;
 import net.openhft.chronicle.hash.AbstractData;
 import net.openhft.chronicle.hash.Data;
 import net.openhft.chronicle.map.ChronicleMap;
@@ -181,6 +183,19 @@ final class SmallMap implements AutoCloseable {
 
     Bytes view() {
       return view.wrap(array, 0, length);
+    }
+
+    /** The inherited way checks the bounds of every word, and was a quarter of an insert's time. */
+    @Override
+    public long hash(LongHashFunction function) {
+      return function.hashBytes(array, 0, length);
+    }
+
+    /** One copy, where the inherited way makes a checked call for each word. */
+    @SuppressWarnings("rawtypes")
+    @Override
+    public void writeTo(RandomDataOutput target, long targetOffset) {
+      target.write(targetOffset, array, 0, length);
     }
 
     @Override

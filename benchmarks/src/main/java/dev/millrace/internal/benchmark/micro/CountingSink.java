@@ -9,12 +9,24 @@ import dev.millrace.internal.io.WriterContext;
 import dev.millrace.internal.row.Row;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Copies each row's bytes, as a real sink must, and counts the rows. */
-final class CountingSink implements Sink {
+public final class CountingSink implements Sink {
+  private final Supplier<Consumer<Row>> inspectors;
   private final AtomicLong rows = new AtomicLong();
 
-  long rows() {
+  CountingSink() {
+    this(() -> row -> {});
+  }
+
+  /** Each task shows its rows to an inspector of its own. */
+  public CountingSink(Supplier<Consumer<Row>> inspectors) {
+    this.inspectors = inspectors;
+  }
+
+  public long rows() {
     return rows.get();
   }
 
@@ -34,6 +46,7 @@ final class CountingSink implements Sink {
   private final class Writer implements SinkWriter {
     private final WriterContext context;
     private final BytesBuilder copy = new BytesBuilder();
+    private final Consumer<Row> inspector = inspectors.get();
     private int unflushed;
 
     Writer(WriterContext context) {
@@ -44,6 +57,7 @@ final class CountingSink implements Sink {
     public void write(Row row) {
       copy.clear().append(row.bytes());
       context.acknowledged(context.origin().producedMicros(), 1);
+      inspector.accept(row);
       unflushed++;
     }
 

@@ -31,22 +31,31 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A source that goes round and round its rows, and gives as many as it has been allowed. */
-final class Replay implements Source, SourceRun {
+/** A source that makes each row from its position, and gives as many as it has been allowed. */
+public final class Replay implements Source, SourceRun {
   private static final String SPLIT = "rows";
 
   private final StructType schema;
-  private final Row[] rows;
+  private final LongFunction<Row> rows;
   private final Doorbell doorbell = new Doorbell();
   private final AtomicLong allowed = new AtomicLong();
 
-  Replay(StructType schema, List<Row> rows) {
+  private long startPosition;
+
+  /** A row need be valid only until the next is asked for. */
+  public Replay(StructType schema, LongFunction<Row> rows) {
     this.schema = schema;
-    this.rows = rows.toArray(Row[]::new);
+    this.rows = rows;
+  }
+
+  /** Goes round and round these rows. */
+  Replay(StructType schema, List<Row> rows) {
+    this(schema, position -> rows.get((int) (position % rows.size())));
   }
 
   /** Payments as JSON in a binary column {@code value}, as from Kafka. */
@@ -81,18 +90,19 @@ final class Replay implements Source, SourceRun {
   }
 
   Row row(long position) {
-    return rows[(int) (position % rows.length)];
+    return rows.apply(position);
   }
 
   /** Returns how many rows have been allowed in all. */
-  long allow(int count) {
+  public long allow(long count) {
     long total = allowed.addAndGet(count);
     doorbell.ring();
     return total;
   }
 
   /** Plans a query of this source, which it knows as {@code events}. */
-  FlowPlan plan(String sql, Sink sink, Map<String, String> conf, @Nullable Path checkpoints) {
+  public FlowPlan plan(
+      String sql, Sink sink, Map<String, String> conf, @Nullable Path checkpoints) {
     Catalog catalog = new Catalog();
     catalog.register("events", new LogicalPlan.Scan("events", this));
     LogicalPlan query =
@@ -131,12 +141,14 @@ final class Replay implements Source, SourceRun {
 
   @Override
   public SourceRun start(@Nullable Map<String, String> restored, int taskCount, boolean bounded) {
+    startPosition = restored == null ? 0 : Long.parseLong(restored.getOrDefault(SPLIT, "0"));
+    allowed.accumulateAndGet(startPosition, Math::max);
     return this;
   }
 
   @Override
   public Map<String, String> startPositions() {
-    return Map.of(SPLIT, "0");
+    return Map.of(SPLIT, Long.toString(startPosition));
   }
 
   @Override
@@ -159,7 +171,7 @@ final class Replay implements Source, SourceRun {
   private final class Reader implements SourceReader {
     private final ReaderContext context;
     private final int split;
-    private long position;
+    private long position = startPosition;
 
     Reader(ReaderContext context) {
       this.context = context;

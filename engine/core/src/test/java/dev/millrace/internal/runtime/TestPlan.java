@@ -32,6 +32,7 @@ final class TestPlan {
   private @Nullable Duration watermarkDelay;
   private @Nullable Path location;
   private boolean continuous = true;
+  private StateLimits limits = StateLimits.DEFAULT;
   private Duration checkpointInterval = Duration.ofMinutes(5);
   private Duration progressInterval = PROGRESS_INTERVAL;
   private FlowSettings.Pinning pinning = FlowSettings.Pinning.OFF;
@@ -78,6 +79,11 @@ final class TestPlan {
     return this;
   }
 
+  TestPlan limitedTo(StateLimits value) {
+    limits = value;
+    return this;
+  }
+
   TestPlan pinned() {
     pinning = FlowSettings.Pinning.ON;
     return this;
@@ -110,7 +116,7 @@ final class TestPlan {
             1,
             pinning,
             FlowSettings.Waiting.PARK,
-            StateLimits.DEFAULT,
+            limits,
             ZoneOffset.UTC));
   }
 
