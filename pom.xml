@@ -25,6 +25,7 @@
     <module>io/kafka</module>
     <module>io/formats</module>
     <module>io/python</module>
+    <module>io/s3</module>
     <module>engine/core</module>
     <module>engine/launcher</module>
     <module>examples</module>
@@ -86,6 +87,11 @@
       </dependency>
       <dependency>
         <groupId>dev.millrace</groupId>
+        <artifactId>millrace-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
         <artifactId>millrace-core</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -112,6 +118,13 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-bom</artifactId>
         <version>2.0.20</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -30,6 +30,10 @@
     </dependency>
     <dependency>
       <groupId>dev.millrace</groupId>
+      <artifactId>millrace-s3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.millrace</groupId>
       <artifactId>millrace-local-broker</artifactId>
     </dependency>
     <dependency>

@@ -1,6 +1,7 @@
 package dev.millrace.internal.changelog;
 
 import dev.millrace.errors.MillraceException;
+import dev.millrace.internal.storage.StorageException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.AccessDeniedException;
@@ -86,8 +87,13 @@ public final class Background {
                     : Objects.requireNonNullElse(cause.getMessage(), cause.toString());
     return new MillraceException(
         "CHECKPOINT_IO",
-        "Cannot use the checkpoint location %s (%s). Check that it is a writable directory with free space."
-            .formatted(location, problem),
+        "Cannot use the checkpoint location %s (%s). %s"
+            .formatted(
+                location,
+                problem,
+                cause instanceof StorageException remote
+                    ? remote.fix()
+                    : "Check that it is a writable directory with free space."),
         cause);
   }
 

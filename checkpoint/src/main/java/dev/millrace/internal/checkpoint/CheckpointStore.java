@@ -69,6 +69,9 @@ public interface CheckpointStore extends AutoCloseable {
         .toList();
   }
 
+  /** Throws if another run is known to have taken the location over. Does not block. */
+  default void checkClaim() {}
+
   /** Empty if the store uses no disk. */
   default Optional<DiskRoom> diskRoom() {
     return Optional.empty();

@@ -126,6 +126,11 @@ public final class DurableStore implements CheckpointStore {
   }
 
   @Override
+  public void checkClaim() {
+    storage.checkClaim();
+  }
+
+  @Override
   public UUID flowId() {
     return flowId;
   }
@@ -259,6 +264,9 @@ public final class DurableStore implements CheckpointStore {
     } catch (IOException e) {
       close();
       throw Background.failure(location(), e);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
     }
     close();
     throw new MillraceException(

@@ -9,8 +9,15 @@ import java.util.List;
 
 /** A checkpoint location. Names look like {@code folder/file}. Any thread may call any method. */
 public interface Storage extends Closeable {
-  /** Claims the location until {@link #close} or the process's end; false if another run has it. */
+  /**
+   * Claims the location until {@link #close} or the process's end. If another run has it, the
+   * storage either gives false or fences that run, which can then change nothing in {@code
+   * checkpoints/}.
+   */
   boolean tryLock() throws IOException;
+
+  /** Throws {@code CHECKPOINT_FENCED} if this run is known to be fenced. Does not block. */
+  default void checkClaim() {}
 
   /** Writes a file that must not exist yet. It appears whole and durable, or not at all. */
   void create(String name, Content content) throws IOException;
@@ -18,7 +25,7 @@ public interface Storage extends Closeable {
   /** Throws {@link NoSuchFileException} if there is no such file. */
   InputStream read(String name) throws IOException;
 
-  /** The full names of the folder's files, in any order. */
+  /** The full names of the folder's files and folders, in any order. */
   List<String> list(String folder) throws IOException;
 
   void delete(String name) throws IOException;

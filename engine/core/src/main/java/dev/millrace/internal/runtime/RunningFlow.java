@@ -190,6 +190,7 @@ final class RunningFlow implements StreamingQuery {
     RoomWatch room = new RoomWatch(plan, store::diskRoom, LOG::warn);
     Optional<MillraceException> outOfRoom = Optional.empty();
     while (!coordinator.isFinished()) {
+      store.checkClaim();
       if (!requests.isStopRequested()) {
         outOfRoom = room.check(clock.nanos());
         outOfRoom.ifPresent(limit -> requests.stop());

@@ -26,6 +26,7 @@ class ArchitectureTest {
           "io/kafka",
           "io/formats",
           "io/python",
+          "io/s3",
           "engine/core",
           "engine/launcher");
 
