@@ -86,7 +86,7 @@ final class StateCommand implements Callable<Integer> {
       throw new AnalysisException(
           "CHECKPOINT_NOT_FOUND",
           checkpoint == null
-              ? "There is no checkpoint in %s. Check the place, and the flow's name; on S3, a pipeline's storage needs `--flow`."
+              ? "There is no checkpoint in %s. Check the place, and the flow's name."
                   .formatted(flows.values())
               : "There is no checkpoint %d in %s. Leave `--checkpoint` out to list those that are kept."
                   .formatted(checkpoint, flows.values()));

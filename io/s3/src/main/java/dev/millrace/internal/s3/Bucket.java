@@ -8,16 +8,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.model.GetObjectResponse;
-import software.amazon.awssdk.services.s3.model.S3Object;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
+import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
-import java.util.stream.Stream;
+import software.amazon.awssdk.services.s3.model.S3Object;
 import software.amazon.awssdk.utils.Md5Utils;
 
 /** The requests for one location's objects. All failures are {@link IOException}s. */
@@ -95,13 +95,21 @@ record Bucket(S3Client client, S3Location location) {
             s3
                 .listObjectsV2Paginator(
                     request -> request.bucket(location.bucket()).prefix(prefix).delimiter("/"))
-                .stream().flatMap(Bucket::keysAndFolders)
+                .stream()
+                .flatMap(Bucket::keysAndFolders)
                 .filter(
                     key -> !key.equals(prefix)) // Consoles make such an object to show a folder.
-                .map(key -> key.substring(location.prefix().length(), key.length() - (key.endsWith("/") ? 1 : 0))).toList()); }
+                .map(
+                    key ->
+                        key.substring(
+                            location.prefix().length(), key.length() - (key.endsWith("/") ? 1 : 0)))
+                .toList());
+  }
 
   private static Stream<String> keysAndFolders(ListObjectsV2Response page) {
-    return Stream.concat(page.contents().stream().map(S3Object::key), page.commonPrefixes().stream().map(CommonPrefix::prefix));
+    return Stream.concat(
+        page.contents().stream().map(S3Object::key),
+        page.commonPrefixes().stream().map(CommonPrefix::prefix));
   }
 
   boolean exists(String name) throws IOException {

@@ -6,20 +6,20 @@ import static org.assertj.core.api.Assertions.entry;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.Session;
-import dev.millrace.internal.storage.Storage;
-import dev.millrace.internal.storage.Location;
 import dev.millrace.internal.api.CheckpointFolders;
 import dev.millrace.internal.checkpoint.History;
 import dev.millrace.internal.dump.StateDump;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.UUID;
-import java.util.OptionalLong;
+import dev.millrace.internal.storage.Location;
+import dev.millrace.internal.storage.Storage;
 import dev.millrace.memory.MemorySource;
 import dev.millrace.streaming.StreamingQuery;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
@@ -35,7 +35,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Timeout(120)
 class S3FlowTest {
   private final S3Location root = Minio.newLocation();
-private final Location location = CheckpointFolders.of(root, "card counts");
+  private final Location location = CheckpointFolders.of(root, "card counts");
   private final MemorySource cards = MemorySource.named("cards");
   private final Map<String, Long> counts = new ConcurrentHashMap<>();
   private final List<StreamingQuery> runs = new ArrayList<>();
@@ -84,28 +84,31 @@ private final Location location = CheckpointFolders.of(root, "card counts");
   }
 
   @Test
-void lookingAtStateLeavesTheRunItsLocation() throws Exception {
-  StreamingQuery run = start(1);
-  cards.add("a").add("b");
-  run.processAllAvailable();
-  UUID owner = owner();
+  void lookingAtStateLeavesTheRunItsLocation() throws Exception {
+    StreamingQuery run = start(1);
+    cards.add("a").add("b");
+    run.processAllAvailable();
+    UUID owner = owner();
 
-  assertThat(CheckpointFolders.flowsIn(root)).containsExactly("card counts");
-  assertThat(CheckpointFolders.flowsIn(location)).isEmpty();
-  List<String> rows = new ArrayList<>();
-  try (History history = new History(location)) {
-    assertThat(history.list(true)).isNotEmpty().allMatch(kept -> kept.damage() == null);
-    history.read(OptionalLong.empty(), names -> names.get(0), contents -> new StateDump(contents, row -> rows.add(row.toString())));
+    assertThat(CheckpointFolders.flowsIn(root)).containsExactly("card counts");
+    assertThat(CheckpointFolders.flowsIn(location)).isEmpty();
+    List<String> rows = new ArrayList<>();
+    try (History history = new History(location)) {
+      assertThat(history.list(true)).isNotEmpty().allMatch(kept -> kept.damage() == null);
+      history.read(
+          OptionalLong.empty(),
+          names -> names.get(0),
+          contents -> new StateDump(contents, row -> rows.add(row.toString())));
+    }
+
+    assertThat(rows).hasSize(2).anyMatch(row -> row.contains("\"card\":\"b\""));
+    assertThat(owner()).isEqualTo(owner);
+    cards.add("a");
+    run.processAllAvailable();
+    assertThat(counts).contains(entry("a", 2L));
   }
 
-  assertThat(rows).hasSize(2).anyMatch(row -> row.contains("\"card\":\"b\""));
-  assertThat(owner()).isEqualTo(owner);
-  cards.add("a");
-  run.processAllAvailable();
-  assertThat(counts).contains(entry("a", 2L));
-}
-
-@Test
+  @Test
   void aFlowOutlastsTheServersCrash() throws Exception {
     StreamingQuery run = start(1);
     cards.add("a");
@@ -133,12 +136,13 @@ void lookingAtStateLeavesTheRunItsLocation() throws Exception {
   }
 
   private UUID owner() throws IOException {
-  try (Storage storage = location.open(); InputStream input = storage.read(Owner.NAME)) {
-    return Owner.parse(input.readAllBytes(), Owner.NAME).run();
+    try (Storage storage = location.open();
+        InputStream input = storage.read(Owner.NAME)) {
+      return Owner.parse(input.readAllBytes(), Owner.NAME).run();
+    }
   }
-}
 
-private StreamingQuery start(int parallelism) {
+  private StreamingQuery start(int parallelism) {
     Session session =
         Session.builder()
             .config("spark.sql.shuffle.partitions", String.valueOf(parallelism))
