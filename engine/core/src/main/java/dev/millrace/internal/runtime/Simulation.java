@@ -37,7 +37,7 @@ public final class Simulation implements FlowClock, AutoCloseable {
   private final Requests requests = new Requests();
   private final Queue<Runnable> publications = new ArrayDeque<>();
   private final List<StreamingQueryProgress> progress = new ArrayList<>();
-  private final Execution execution;
+  private Execution execution;
   private IntPredicate paused = task -> false;
   private long nanos;
   private @Nullable RuntimeException firstFault;
@@ -47,21 +47,17 @@ public final class Simulation implements FlowClock, AutoCloseable {
   }
 
   public Simulation(FlowPlan plan, long seed, Instant start) {
+    this(plan, seed, start, CheckpointStore.claim(plan.settings().checkpointLocation()));
+  }
+
+  /** Owns the store, which stands in for the plan's location. */
+  Simulation(FlowPlan plan, long seed, Instant start, CheckpointStore store) {
     random = new Random(seed);
     startMicros = JavaValues.micros(start);
     progressInterval = plan.settings().progressInterval();
-    store = CheckpointStore.claim(plan.settings().checkpointLocation());
+    this.store = store;
     try {
-      execution =
-          new Execution(
-              plan,
-              new Environment(
-                  this,
-                  store,
-                  TINY_RINGS,
-                  publications::add,
-                  requests,
-                  figures -> progress.add(figures.name(plan.name()).build())));
+      execution = execute(plan);
     } catch (RuntimeException fault) {
       store.close();
       throw fault;
@@ -166,6 +162,30 @@ public final class Simulation implements FlowClock, AutoCloseable {
 
   List<StreamingQueryProgress> reports() {
     return List.copyOf(progress);
+  }
+
+  /** Recovers on the same store, as a running flow does after a fault that may pass. */
+  void restart(FlowPlan plan) {
+    execution.close();
+    publications.clear();
+    firstFault = null;
+    execution = execute(plan);
+  }
+
+  List<Task> tasks() {
+    return execution.tasks();
+  }
+
+  private Execution execute(FlowPlan plan) {
+    return new Execution(
+        plan,
+        new Environment(
+            this,
+            store,
+            TINY_RINGS,
+            publications::add,
+            requests,
+            figures -> progress.add(figures.name(plan.name()).build())));
   }
 
   private int actors() {

@@ -35,6 +35,7 @@ final class Topic implements Source {
   private final List<List<Event>> partitions;
   private final List<Doorbell> bells = new CopyOnWriteArrayList<>();
   private volatile Map<String, String> committed = Map.of();
+  private volatile Map<String, String> started = Map.of();
   private boolean startsAtLatest;
 
   private record Event(Row row, long producedMicros) {}
@@ -77,6 +78,12 @@ final class Topic implements Source {
     return committed;
   }
 
+  /** Whether the latest run began before a position that it had been told was durable. */
+  boolean wentBack() {
+    return IntStream.range(0, partitions.size())
+        .anyMatch(partition -> offset(started, partition) < offset(committed, partition));
+  }
+
   @Override
   public StructType schema() {
     return StructType.EMPTY;
@@ -99,12 +106,11 @@ final class Topic implements Source {
 
   @Override
   public SourceRun start(@Nullable Map<String, String> restored, int taskCount, boolean bounded) {
-    return new Run(
+    started =
         restored != null
             ? restored
-            : positionsAt(partition -> startsAtLatest ? size(partition) : 0),
-        taskCount,
-        bounded);
+            : positionsAt(partition -> startsAtLatest ? size(partition) : 0);
+    return new Run(started, taskCount, bounded);
   }
 
   private int size(int partition) {

@@ -15,10 +15,23 @@ import java.util.stream.Stream;
 /** A real {@code bin/millrace} process, whose output goes to one file. */
 record Launched(Process process, Path log) implements AutoCloseable {
   static Launched start(Path folder, Object... arguments) throws IOException {
+    return launch(folder, List.of(), arguments);
+  }
+
+  /** The system fails every write that would make a file larger, as a full disk would. */
+  static Launched startWithFileLimit(Path folder, int kibibytes, Object... arguments)
+      throws IOException {
+    return launch(
+        folder,
+        List.of("bash", "-c", "ulimit -f " + kibibytes + " && exec \"$@\"", "bash"),
+        arguments);
+  }
+
+  private static Launched launch(Path folder, List<String> wrapper, Object[] arguments)
+      throws IOException {
     Path log = Files.createTempFile(folder, "millrace", ".log");
-    List<String> command =
-        new ArrayList<>(
-            List.of(Path.of(System.getProperty("millrace.root"), "bin", "millrace").toString()));
+    List<String> command = new ArrayList<>(wrapper);
+    command.add(Path.of(System.getProperty("millrace.root"), "bin", "millrace").toString());
     Stream.of(arguments).map(String::valueOf).forEach(command::add);
     ProcessBuilder builder =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
