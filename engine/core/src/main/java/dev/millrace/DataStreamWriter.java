@@ -37,6 +37,7 @@ public final class DataStreamWriter {
   private @Nullable String queryName;
   private Trigger trigger = Trigger.realTime();
   private StartFrom start = StartFrom.NEWEST;
+  private boolean resetsState;
 
   DataStreamWriter(Session session, DataFrame rows) {
     this.session = session;
@@ -138,6 +139,12 @@ public final class DataStreamWriter {
     return this;
   }
 
+  /** Discards the stored state that does not fit the query; see {@link Pipeline#resetState}. */
+  public DataStreamWriter resetState() {
+    resetsState = true;
+    return this;
+  }
+
   /** Sets the option {@code path}, and starts. */
   public StreamingQuery start(String path) {
     return option("path", path).start();
@@ -187,6 +194,6 @@ public final class DataStreamWriter {
     Slots.require(owner, List.of(plan), flowConf.slotLimit());
     Session.warn(flowConf.warnings());
     Session.warn(Explanation.warnings(plan));
-    return Flows.start(plan.startingFrom(start), session.listeners());
+    return Flows.start(plan.startingFrom(start).resettingState(resetsState), session.listeners());
   }
 }

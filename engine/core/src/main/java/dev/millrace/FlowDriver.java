@@ -11,6 +11,7 @@ import dev.millrace.internal.planner.FlowDefinition;
 import dev.millrace.internal.runtime.Simulation;
 import dev.millrace.internal.storage.Location;
 import dev.millrace.streaming.StreamingQueryProgress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +33,7 @@ public final class FlowDriver implements AutoCloseable {
   private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
   private static final String FOREVER = "50000 days";
 
-  private final DataFrame rows;
+  private DataFrame rows;
   private final Map<String, String> conf = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final int partitions;
   private final KeptRows<Row> output = new KeptRows<>(Rows::toPublic);
@@ -140,6 +141,9 @@ public final class FlowDriver implements AutoCloseable {
    * back, and the rows, watermarks and time since then are replayed.
    */
   public FlowDriver restore() {
+    if (!Files.exists(folder)) {
+      throw new IllegalStateException("The driver is closed.");
+    }
     flow.restore(define());
     return this;
   }
@@ -149,6 +153,12 @@ public final class FlowDriver implements AutoCloseable {
     Map<String, String> change = Map.of(SHUFFLE_PARTITIONS, String.valueOf(shufflePartitions));
     FlowConf.parse(OWNER, change, null, true); // A count that is refused must not stay set.
     conf.putAll(change);
+    return restore();
+  }
+
+  /** Like {@link #restore()}, with an edited query: tests that an upgrade keeps its state. */
+  public FlowDriver restore(DataFrame edited) {
+    rows = edited;
     return restore();
   }
 

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,7 @@ public final class Pipeline implements AutoCloseable {
   private final Map<String, Sink> sinks = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final List<FlowDefinition> flows = new ArrayList<>();
   private final Map<String, StartFrom> starts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Set<String> resets = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
   private volatile @Nullable RunningFlows running;
 
   private Pipeline(Builder builder) {
@@ -152,11 +154,22 @@ public final class Pipeline implements AutoCloseable {
    *
    * @param id as {@code bin/millrace state} lists it
    */
-  public void startFromCheckpoint(String flowName, long id) {
-    startFrom(flowName, new StartFrom.Exactly(id));
+  public synchronized void startFromCheckpoint(String flowName, long id) {
+    requireCheckpointed(flowName);
+    starts.put(flowName, new StartFrom.Exactly(id));
   }
 
-  private synchronized void startFrom(String flowName, StartFrom start) {
+  /**
+   * Lets a declared flow start although its query has changed in a way that cannot keep state. Only
+   * the state that does not fit is discarded; all other state and the offsets are kept. Once the
+   * flow has taken a checkpoint everything fits, so asking again discards nothing more.
+   */
+  public synchronized void resetState(String flowName) {
+    requireCheckpointed(flowName);
+    resets.add(flowName);
+  }
+
+  private void requireCheckpointed(String flowName) {
     requireNotStarted();
     if (flowNames().stream().noneMatch(flowName::equalsIgnoreCase)) {
       throw new AnalysisException(
@@ -170,7 +183,6 @@ public final class Pipeline implements AutoCloseable {
           "The pipeline `%s` has no `storage`, so it keeps no checkpoints. Set it."
               .formatted(name));
     }
-    starts.put(flowName, start);
   }
 
   public void addListener(StreamingQueryListener listener) {
@@ -268,7 +280,8 @@ public final class Pipeline implements AutoCloseable {
             .map(
                 flow ->
                     Planner.plan(flow)
-                        .startingFrom(starts.getOrDefault(flow.name(), StartFrom.NEWEST)))
+                        .startingFrom(starts.getOrDefault(flow.name(), StartFrom.NEWEST))
+                        .resettingState(resets.contains(flow.name())))
             .toList();
     for (int i = 0; i < plans.size(); i++) {
       FlowDefinition flow = flows.get(i);

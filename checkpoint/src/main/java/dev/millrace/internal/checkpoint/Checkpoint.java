@@ -20,4 +20,9 @@ public record Checkpoint(
       long id, Map<String, Map<String, String>> positions, Map<String, Long> watermarks) {
     this(id, positions, watermarks, null);
   }
+
+  /** The name of an operator's watermark. */
+  public static String watermarkOf(String stateName) {
+    return "operator/" + stateName;
+  }
 }

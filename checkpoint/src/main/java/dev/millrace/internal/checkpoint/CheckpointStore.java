@@ -39,9 +39,14 @@ public interface CheckpointStore extends AutoCloseable {
   /**
    * Finds and verifies a checkpoint. A refusal leaves the location as it was.
    *
-   * @param layouts the layout of each state of the flow, by name; stored state must fit them
+   * @param wanted stored state must fit these, and is laid out anew where their fields have changed
    */
-  Optional<Checkpoint> recover(Map<String, String> layouts, StartFrom start);
+  Optional<Checkpoint> recover(WantedStates wanted, StartFrom start);
+
+  /** The same for states without fields, each given as its name and its format. */
+  default Optional<Checkpoint> recover(Map<String, String> layouts, StartFrom start) {
+    return recover(WantedStates.fixed(layouts), start);
+  }
 
   default Optional<Checkpoint> recover(Map<String, String> layouts) {
     return recover(layouts, StartFrom.NEWEST);

@@ -91,8 +91,8 @@ public final class DurableStore implements CheckpointStore {
   }
 
   @Override
-  public Optional<Checkpoint> recover(Map<String, String> layouts, StartFrom start) {
-    if (!layouts.isEmpty()) {
+  public Optional<Checkpoint> recover(WantedStates wanted, StartFrom start) {
+    if (!wanted.states().isEmpty()) {
       ChronicleWarmUp.start();
     }
     merged.cancel(true);
@@ -101,15 +101,21 @@ public final class DurableStore implements CheckpointStore {
     try {
       Catalog catalog = files.catalog();
       Optional<Manifest> manifest = Recovery.choose(files, catalog.ids(), start);
+      Evolution evolution =
+          new Evolution(manifest.map(Manifest::states).orElse(Map.of()), wanted, location());
       Map<String, State> fitted =
-          Recovery.fit(manifest.map(Manifest::states).orElse(Map.of()), layouts, location());
+          evolution.states(
+              new TableRewriter(
+                  files,
+                  chains,
+                  () -> new ChangeLog(scratch, background, buffers.apply(1).logBytes())));
       if (!(start instanceof StartFrom.Newest)) {
         files.supersedeFrom(manifest.map(chosen -> chosen.id() + 1).orElse(0L), catalog);
       }
       nextId = catalog.nextId();
       flowId = manifest.map(Manifest::flowId).orElse(flowId);
       buildOn(fitted);
-      return manifest.map(Manifest::checkpoint);
+      return manifest.map(Manifest::checkpoint).map(evolution::renamed);
     } catch (IOException e) {
       throw Background.failure(location(), e);
     }

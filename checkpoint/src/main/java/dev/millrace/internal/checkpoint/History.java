@@ -149,7 +149,7 @@ public final class History implements AutoCloseable {
                 states.add(
                     new StateFacts(
                         name,
-                        state.layout(),
+                        state.layout().format(),
                         sum(state, Manifest.Table::entries),
                         sum(state, Manifest.Table::bytes))));
     return new Facts(

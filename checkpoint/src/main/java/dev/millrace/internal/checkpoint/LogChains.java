@@ -65,7 +65,7 @@ final class LogChains {
     return result;
   }
 
-  private Table append(Table table, List<SealedState.Table> shares) throws IOException {
+  Table append(Table table, List<SealedState.Table> shares) throws IOException {
     List<Scratch.Log> changes = new ArrayList<>();
     long entries = 0;
     long bytes = 0;

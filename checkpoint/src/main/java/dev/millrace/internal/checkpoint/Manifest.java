@@ -30,7 +30,7 @@ record Manifest(
   }
 
   /** One operator's state, whatever the number of its tasks. */
-  record State(String layout, Map<String, Table> tables) {}
+  record State(StateLayout layout, Map<String, Table> tables) {}
 
   /**
    * A table or a timer queue.

@@ -4,7 +4,6 @@ import dev.millrace.internal.state.ChronicleWarmUp;
 import dev.millrace.internal.state.KeyGroupRange;
 import dev.millrace.internal.state.Sizing;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -14,8 +13,8 @@ final class MemoryStore implements CheckpointStore {
   private volatile long nextId;
 
   @Override
-  public Optional<Checkpoint> recover(Map<String, String> layouts, StartFrom start) {
-    if (!layouts.isEmpty()) {
+  public Optional<Checkpoint> recover(WantedStates wanted, StartFrom start) {
+    if (!wanted.states().isEmpty()) {
       ChronicleWarmUp.start();
     }
     return Optional.empty();

@@ -79,6 +79,11 @@ public final class TaskState implements KeyedState, AutoCloseable {
     tables.values().forEach(LiveState::close);
   }
 
+  /** The name that the operator gave to a table or to timers. */
+  static String givenName(String storedName) {
+    return storedName.substring((storedName.startsWith(TIMERS) ? TIMERS : TABLE).length());
+  }
+
   LiveState open(String storedName) {
     return tables.computeIfAbsent(storedName, this::create);
   }

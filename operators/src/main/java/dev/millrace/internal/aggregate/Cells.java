@@ -2,12 +2,15 @@ package dev.millrace.internal.aggregate;
 
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.checkpoint.StateRewriter;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.operator.Metric;
 import dev.millrace.internal.operator.OperatorContext;
+import dev.millrace.internal.row.FieldMover;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.state.StateTable;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * Only a gathered result may be merged again: the others leave out the members of DISTINCT.
  */
 public final class Cells {
+  private static final String RESULTS = "results";
+  private static final String ELEMENTS = "elements";
   private final StateTable results;
   private final PartialResults partials;
   private final @Nullable GrowingParts growing;
@@ -30,14 +35,26 @@ public final class Cells {
   private boolean wasNew;
 
   public Cells(List<Part> parts, OperatorContext context) {
-    this.results = context.state().table("results");
+    this.results = context.state().table(RESULTS);
     this.partials = new PartialResults(parts);
     this.growing =
         parts.stream().anyMatch(part -> part.store() != null)
-            ? new GrowingParts(parts, context.state().table("elements"))
+            ? new GrowingParts(parts, context.state().table(ELEMENTS))
             : null;
     this.updates = context.counter(Metric.STATE_ROWS_UPDATED);
     this.removals = context.counter(Metric.STATE_ROWS_REMOVED);
+  }
+
+  /** The {@link StateRewriter} of an operator whose aggregates are all in cells. */
+  public static StateRewriter rewriter() {
+    return (group, origins) -> {
+      FieldMover mover = new FieldMover(origins);
+      return Map.of(
+          RESULTS,
+          (cell, parts, into) -> into.accept(cell, mover.move(parts).bytes()),
+          ELEMENTS,
+          Shelf.rewrite(origins));
+    };
   }
 
   public boolean contains(int keyGroup, Bytes cell) {

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.bytes.LittleEndian;
+import dev.millrace.internal.checkpoint.StateRewriter;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.Value;
 import dev.millrace.internal.state.StateTable;
@@ -37,6 +39,20 @@ public final class Shelf {
 
   private static BytesBuilder prefix(BytesBuilder into, int part, Bytes cell) {
     return into.clear().putInt(part).putInt(cell.length()).append(cell);
+  }
+
+  /** Gives each entry the new position of its part, and leaves out those of removed parts. */
+  static StateRewriter.Rewrite rewrite(int[] origins) {
+    BytesBuilder moved = new BytesBuilder();
+    return (stored, value, into) -> {
+      int origin = LittleEndian.getInt(stored.array(), stored.offset());
+      for (int position = 0; position < origins.length; position++) {
+        if (origins[position] == origin) {
+          LittleEndian.putInt(moved.clear().append(stored).array(), 0, position);
+          into.accept(moved.view(), value);
+        }
+      }
+    };
   }
 
   void moveTo(int newKeyGroup, Bytes cell) {

@@ -2,6 +2,7 @@ package dev.millrace.internal.join;
 
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.checkpoint.StateRewriter;
 import dev.millrace.internal.expr.RowFunction;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.operator.Metric;
@@ -74,6 +75,11 @@ public final class SymmetricJoin implements Operator {
         new TimerQueue[] {state.timers("left expiries"), state.timers("right expiries")};
     this.updates = context.counter(Metric.STATE_ROWS_UPDATED);
     this.removals = context.counter(Metric.STATE_ROWS_REMOVED);
+  }
+
+  /** The groups of its fields are {@code left} and {@code right}. */
+  public static StateRewriter rewriter() {
+    return WaitingRows::rewrites;
   }
 
   @Override

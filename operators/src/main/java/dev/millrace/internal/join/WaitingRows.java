@@ -3,9 +3,12 @@ package dev.millrace.internal.join;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
+import dev.millrace.internal.checkpoint.StateRewriter;
+import dev.millrace.internal.row.FieldMover;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.state.KeyedState;
 import dev.millrace.internal.state.StateTable;
+import java.util.Map;
 
 /**
  * The rows of one side of a join that may still be matched. A key's rows lie in buckets of time, so
@@ -17,6 +20,7 @@ import dev.millrace.internal.state.StateTable;
  * </pre>
  */
 final class WaitingRows {
+  private static final String ROWS = " rows";
   private static final int TIME_AT = 1;
   private static final int ROW_AT = TIME_AT + Long.BYTES;
 
@@ -38,8 +42,21 @@ final class WaitingRows {
   /** A bucket width of 0 keeps each key's rows in one bucket. */
   WaitingRows(KeyedState state, String side, long bucketMicros) {
     this.buckets = state.table(side + " buckets");
-    this.rows = state.table(side + " rows");
+    this.rows = state.table(side + ROWS);
     this.bucketMicros = bucketMicros;
+  }
+
+  static Map<String, StateRewriter.Rewrite> rewrites(String side, int[] origins) {
+    FieldMover mover = new FieldMover(origins);
+    BytesBuilder moved = new BytesBuilder();
+    Bytes columns = new Bytes();
+    return Map.of(
+        side + ROWS,
+        (at, stored, into) -> {
+          moved.clear().append(stored.array(), stored.offset(), ROW_AT);
+          moved.append(mover.move(columns.slice(stored, ROW_AT, stored.length() - ROW_AT)).bytes());
+          into.accept(at, moved.view());
+        });
   }
 
   /** Stores a row, and gives the address that removes it, valid until the next call. */

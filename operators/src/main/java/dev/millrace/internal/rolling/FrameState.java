@@ -5,14 +5,19 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.checkpoint.StateRewriter;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.operator.Metric;
 import dev.millrace.internal.operator.OperatorContext;
+import dev.millrace.internal.row.FieldMover;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.state.StateTable;
 import dev.millrace.internal.state.TimerQueue;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * of all earlier ones. Rows are freed a leaf at a time.
  */
 final class FrameState {
+  private static final String ROWS = " rows";
+  private static final String EARLIER = " earlier";
+  private static final String EXPIRIES = " expiries";
   private final Frame frame;
   private final int partCount;
   private final RowTree rows;
@@ -32,11 +40,25 @@ final class FrameState {
   FrameState(Frame frame, List<Part> parts, TieOrder ties, OperatorContext context) {
     this.frame = frame;
     this.partCount = parts.size();
-    this.rows = new RowTree(context.state().table(frame + " rows"), parts, ties);
-    this.earlier = context.state().table(frame + " earlier");
-    this.expiries = context.state().timers(frame + " expiries");
+    this.rows = new RowTree(context.state().table(frame + ROWS), parts, ties);
+    this.earlier = context.state().table(frame + EARLIER);
+    this.expiries = context.state().timers(frame + EXPIRIES);
     this.removals = context.counter(Metric.STATE_ROWS_REMOVED);
     this.merger = new Merger(parts);
+  }
+
+  /** A frame that has lost its last aggregate is dropped. */
+  static Map<String, StateRewriter.Rewrite> rewrites(String frame, int[] origins) {
+    if (origins.length == 0) {
+      return Stream.of(ROWS, EARLIER, EXPIRIES)
+          .collect(Collectors.toMap(table -> frame + table, table -> StateRewriter.Rewrite.DROP));
+    }
+    FieldMover mover = new FieldMover(origins);
+    return Map.of(
+        frame + ROWS,
+        TreeNode.rewrite(mover, true),
+        frame + EARLIER,
+        (key, parts, into) -> into.accept(key, mover.move(parts).bytes()));
   }
 
   void add(int keyGroup, Bytes key, long time, Bytes tie, Row parts, boolean watermarked) {

@@ -6,18 +6,21 @@ import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.checkpoint.StateRewriter;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.operator.IdleKeys;
 import dev.millrace.internal.operator.Metric;
 import dev.millrace.internal.operator.Operator;
 import dev.millrace.internal.operator.OperatorContext;
 import dev.millrace.internal.operator.Output;
+import dev.millrace.internal.row.FieldMover;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.state.KeyGroups;
 import dev.millrace.internal.state.TimerQueue;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -28,6 +31,9 @@ import java.util.Optional;
  * of parts for each frame. An output row is those columns, then the parts of all frames.
  */
 public final class RollingAggregate implements Operator {
+  /** The table, and the group of fields, of the rows that wait. A frame's group is its text. */
+  public static final String WAITING = "waiting";
+
   private static final int TIME = 1;
   private static final int TIE = 2;
   private static final int COLUMNS = 3;
@@ -76,10 +82,17 @@ public final class RollingAggregate implements Operator {
         spec.frames().stream()
             .map(framed -> new FrameState(framed.frame(), framed.parts(), ties, context))
             .toArray(FrameState[]::new);
-    this.waiting = new RowTree(context.state().table("waiting"), List.of(), ties);
+    this.waiting = new RowTree(context.state().table(WAITING), List.of(), ties);
     this.releases = context.state().timers("releases");
     this.idleKeys = new IdleKeys(spec.ttl(), context, this::forget);
     this.updates = context.counter(Metric.STATE_ROWS_UPDATED);
+  }
+
+  public static StateRewriter rewriter() {
+    return (group, origins) ->
+        group.equals(WAITING)
+            ? Map.of(WAITING, TreeNode.rewrite(new FieldMover(origins), false))
+            : FrameState.rewrites(group, origins);
   }
 
   @Override

@@ -3,6 +3,8 @@ package dev.millrace.internal.rolling;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
+import dev.millrace.internal.checkpoint.StateRewriter;
+import dev.millrace.internal.row.FieldMover;
 import dev.millrace.internal.row.Row;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +94,25 @@ final class TreeNode {
   @Nullable Row parts(int entry) {
     int at = starts[entry] + TIE_AT + tieLength(entry);
     return at == starts[entry + 1] ? null : parts.wrap(bytes.array(), at, starts[entry + 1] - at);
+  }
+
+  /** Lays out anew the row of each entry, and if {@code merged} the parts of each child. */
+  static StateRewriter.Rewrite rewrite(FieldMover mover, boolean merged) {
+    TreeNode before = new TreeNode();
+    TreeNode after = new TreeNode();
+    return (address, node, into) -> {
+      before.load(node);
+      after.load(node);
+      for (int i = 0; i < before.size && (merged || before.isLeaf()); i++) {
+        Row row = before.parts(i);
+        if (row != null) {
+          after.write(i, i + 1, before.firstTie(i), mover.move(row.bytes()));
+          after.setFields(
+              i, before.child(i), before.rows(i), before.firstTime(i), before.lastTime(i));
+        }
+      }
+      into.accept(address, after.bytes());
+    };
   }
 
   void insertRow(int entry, long time, Bytes rowTie, Row row) {

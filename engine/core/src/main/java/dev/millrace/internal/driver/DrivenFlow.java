@@ -100,8 +100,7 @@ public final class DrivenFlow implements AutoCloseable {
 
   /** Crashes, starts this flow from the last checkpoint, and replays. */
   public void restore(FlowDefinition flow) {
-    simulation().close();
-    closed = true;
+    close(); // Closed already if the last restore was refused.
     sinks.forEach(KeptRows::rollBack);
     simulation = new Simulation(plan(flow), seeds.nextLong(), checkpointTime);
     closed = false;

@@ -13,19 +13,21 @@ import java.util.stream.Stream;
  * @param stages each after those that feed it; a stage's id is its position here
  * @param sideOutputs what every task may write to, besides the steps of its stage
  * @param start where the run begins; a restart after a fault goes on from the newest checkpoint
+ * @param resetsState whether stored state that does not fit is discarded, and not refused
  */
 public record FlowPlan(
     String name,
     List<Stage> stages,
     FlowSettings settings,
     Map<SideOutput, Step.Write> sideOutputs,
-    StartFrom start) {
+    StartFrom start,
+    boolean resetsState) {
   public FlowPlan(
       String name,
       List<Stage> stages,
       FlowSettings settings,
       Map<SideOutput, Step.Write> sideOutputs) {
-    this(name, stages, settings, sideOutputs, StartFrom.NEWEST);
+    this(name, stages, settings, sideOutputs, StartFrom.NEWEST, false);
   }
 
   public FlowPlan(String name, List<Stage> stages, FlowSettings settings) {
@@ -33,11 +35,15 @@ public record FlowPlan(
   }
 
   public FlowPlan withStages(List<Stage> replaced) {
-    return new FlowPlan(name, replaced, settings, sideOutputs, start);
+    return new FlowPlan(name, replaced, settings, sideOutputs, start, resetsState);
   }
 
   public FlowPlan startingFrom(StartFrom chosen) {
-    return new FlowPlan(name, stages, settings, sideOutputs, chosen);
+    return new FlowPlan(name, stages, settings, sideOutputs, chosen, resetsState);
+  }
+
+  public FlowPlan resettingState(boolean resets) {
+    return new FlowPlan(name, stages, settings, sideOutputs, start, resets);
   }
 
   /** What the flow's operators store. */

@@ -1,5 +1,6 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.aggregate.Cells;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.aggregate.RunningAggregate;
 import dev.millrace.internal.dump.Contents;
@@ -36,9 +37,11 @@ final class AggregatePlanner {
                 new StateNames.Stored(
                     "aggregate" + key.phrase(),
                     "stateStoreSave",
-                    key.schema().sql() + " -> " + aggregates.schema().sql(),
+                    key.schema().sql(),
+                    aggregates.fields(""),
+                    Cells.rewriter(),
                     aggregate.keys().isEmpty() || ttl.isPresent(),
-                    Contents.of(Contents.Kind.AGGREGATE, key.schema())
+Contents.of(Contents.Kind.AGGREGATE, key.schema())
                         .withParts(aggregates.schema(), parts)),
                 aggregate.input(),
                 "Aggregate " + aggregates + key.phrase(),

@@ -5,8 +5,11 @@ import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.types.DataType;
 import dev.millrace.internal.types.StructType;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Spells expressions with the names of their columns, for {@code explain} and to name state. */
@@ -21,6 +24,21 @@ final class ExprText {
                     ? new Named(input.name(column.index()), column.type())
                     : node)
         .toString();
+  }
+
+  /**
+   * The schema to spell stored names with. A join may give several columns of one name, which must
+   * not be told apart by where the select list has them.
+   */
+  static StructType withDistinctNames(StructType input) {
+    Map<String, Integer> uses = new HashMap<>();
+    List<StructType.Field> fields = new ArrayList<>();
+    for (int at = 0; at < input.size(); at++) {
+      String name = input.name(at).toLowerCase(Locale.ROOT);
+      int use = uses.merge(name, 1, Integer::sum);
+      fields.add(new StructType.Field(use == 1 ? name : name + "#" + use, input.type(at)));
+    }
+    return new StructType(fields);
   }
 
   static String of(AggregateCall call, StructType input) {

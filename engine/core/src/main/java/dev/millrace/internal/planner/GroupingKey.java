@@ -21,8 +21,14 @@ final class GroupingKey {
 
   GroupingKey(Expressions sql, List<Expr> keys, StructType input) {
     names = keys.stream().map(key -> ExprText.of(key, input)).toList();
+    StructType distinct = ExprText.withDistinctNames(input);
     storedOrder =
-        IntStream.range(0, keys.size()).boxed().sorted(Comparator.comparing(names::get)).toList();
+        IntStream.range(0, keys.size())
+            .boxed()
+            .sorted(
+                Comparator.comparing(names::get)
+                    .thenComparing(at -> ExprText.of(keys.get(at), distinct)))
+            .toList();
     struct = sql.key(storedOrder.stream().map(keys::get).toList());
   }
 

@@ -1,11 +1,13 @@
 package dev.millrace.internal.planner;
 
+import dev.millrace.internal.types.DataType;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.dump.Contents;
+import dev.millrace.internal.checkpoint.StateLayout;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.GetField;
@@ -16,7 +18,6 @@ import dev.millrace.internal.logical.Rolling;
 import dev.millrace.internal.operator.OperatorFactory;
 import dev.millrace.internal.rolling.Frame;
 import dev.millrace.internal.rolling.RollingAggregate;
-import dev.millrace.internal.types.DataType;
 import dev.millrace.internal.types.StructType;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -122,12 +123,13 @@ final class RollingPlanner {
             waits,
             ttl);
     String layout =
-        "%s in order of %s -> %s%s"
-            .formatted(
-                key.schema().sql(),
-                order(),
-                describeFrames(aggregates -> aggregates.schema().sql()),
-                waits ? ", holding " + columns.sql() : "");
+        "%s in order of %s%s"
+            .formatted(key.schema().sql(), order(), waits ? ", with rows that wait" : "");
+    List<StateLayout.Field> fields = new ArrayList<>();
+    frames.forEach((frame, aggregates) -> fields.addAll(aggregates.fields(frame.toString())));
+    if (waits) {
+      fields.addAll(StateNames.columns(RollingAggregate.WAITING, input, carried));
+    }
     return planning
         .states()
         .stateful(
@@ -135,8 +137,10 @@ final class RollingPlanner {
                 "over" + key.phrase(),
                 "rollingAggregate",
                 layout,
+                fields,
+                RollingAggregate.rewriter(),
                 expires || ttl.isPresent(),
-                contents(columns)),
+contents(columns)),
             rolling.input(),
             "Rolling %s%s, written %s"
                 .formatted(

@@ -1,6 +1,7 @@
 package dev.millrace.internal.planner;
 
 import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.aggregate.Cells;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.ColumnRef;
@@ -81,9 +82,11 @@ final class SessionPlanner {
                 new StateNames.Stored(
                     "sessions" + key.phrase(),
                     "sessionWindowStateStoreSaveExec",
-                    key.schema().sql() + " -> " + aggregates.schema().sql(),
+                    key.schema().sql(),
+                    aggregates.fields(""),
+                    Cells.rewriter(),
                     true,
-                    Contents.of(Contents.Kind.SESSIONS, key.schema())
+Contents.of(Contents.Kind.SESSIONS, key.schema())
                         .withParts(aggregates.schema(), parts)),
                 aggregate.input(),
                 "Aggregate %s%s in sessions, written on closing"

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.internal.aggregate.Aggregates;
 import dev.millrace.internal.aggregate.Decomposition;
 import dev.millrace.internal.aggregate.Part;
+import dev.millrace.internal.checkpoint.StateLayout;
 import dev.millrace.internal.expr.AggregateCall;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
@@ -28,15 +29,31 @@ final class StoredAggregates {
   private final List<Entry> stored;
 
   StoredAggregates(Expressions sql, List<AggregateCall> calls, StructType input) {
+    StructType distinct = ExprText.withDistinctNames(input);
     declared =
         calls.stream()
-            .map(call -> new Entry(ExprText.of(call, input), Aggregates.decompose(sql, call)))
+            .map(call -> new Entry(ExprText.of(call, distinct), Aggregates.decompose(sql, call)))
             .toList();
     stored = declared.stream().sorted(Comparator.comparing(Entry::name)).toList();
   }
 
   List<Part> parts() {
     return stored.stream().flatMap(entry -> entry.decomposition().parts().stream()).toList();
+  }
+
+  /** The aggregates as a checkpoint records them. */
+  List<StateLayout.Field> fields(String group) {
+    return stored.stream()
+        .map(
+            entry ->
+                new StateLayout.Field(
+                    group,
+                    entry.name(),
+                    entry.decomposition().parts().stream()
+                        .map(part -> part.ofOneRow().type().sql())
+                        .toList(),
+                    true))
+        .toList();
   }
 
   /** A field for each part, named after its aggregate. */

@@ -111,10 +111,11 @@ final class StreamJoinPlanner {
     String on =
         keys.isEmpty() ? "" : keys.stream().map(this::text).collect(joining(", ", " on ", ""));
     String layout =
-        "%s join of %s by %s within %s"
+        "%s join of %s and %s by %s within %s"
             .formatted(
                 join.type().sql(),
-                pair.sql(),
+                StateNames.sources(join.left()),
+                StateNames.sources(join.right()),
                 keys.stream().map(key -> key.left().type().sql()).toList(),
                 describeBounds());
     OperatorFactory operator =
@@ -125,8 +126,16 @@ final class StreamJoinPlanner {
                     "join" + on,
                     "symmetricHashJoin",
                     layout,
+                    sides.stream()
+                        .flatMap(
+                            side ->
+                                StateNames.columns(
+                                    pair.name(side.index()), side.plan().schema(), side.stored())
+                                    .stream())
+                        .toList(),
+                    SymmetricJoin.rewriter(),
                     bounds.freesBoth() || ttl.isPresent(),
-                    contents()),
+contents()),
                 join,
                 "Join (%s)%s, right time less left time: %s"
                     .formatted(join.type().sql(), on, describeBounds()),

@@ -1,6 +1,7 @@
 package dev.millrace.internal.planner;
 
 import dev.millrace.errors.AnalysisException;
+import dev.millrace.internal.aggregate.Cells;
 import dev.millrace.internal.aggregate.Part;
 import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.ColumnRef;
@@ -165,13 +166,12 @@ final class WindowPlanner {
   private OperatorFactory operator(WindowSpec spec, GroupingKey key, StoredAggregates aggregates) {
     String span = windows == null ? "each event time" : "windows of " + spec.grid();
     String layout =
-        "%s%s%s: %s -> %s"
+        "%s%s%s: %s"
             .formatted(
                 span,
                 spec.usesPanes() ? " in panes" : "",
                 spec.appends() || spec.followsWatermark() ? "" : " that never close",
-                key.schema().sql(),
-                aggregates.schema().sql());
+                key.schema().sql());
     return planning
         .states()
         .stateful(
@@ -179,8 +179,10 @@ final class WindowPlanner {
                 "windows" + key.phrase(),
                 "stateStoreSave",
                 layout,
+                aggregates.fields(""),
+                Cells.rewriter(),
                 spec.followsWatermark() || spec.appends() || spec.ttl().isPresent(),
-                Contents.of(
+Contents.of(
                         spec.usesPanes() ? Contents.Kind.PANES : Contents.Kind.WINDOWS,
                         key.schema())
                     .withParts(aggregates.schema(), spec.parts())

@@ -1,8 +1,10 @@
 package dev.millrace.internal.runtime;
 
+import java.util.stream.Collectors;
 import dev.millrace.internal.checkpoint.Checkpoint;
 import dev.millrace.internal.checkpoint.CheckpointStore;
 import dev.millrace.internal.checkpoint.TaskState;
+import dev.millrace.internal.checkpoint.WantedStates;
 import dev.millrace.internal.operator.StateSpec;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.runtime.metrics.RunningSource;
@@ -13,7 +15,6 @@ import dev.millrace.internal.runtime.task.Watermarks;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One run's use of the checkpoint store: what it starts from, and what it publishes. */
@@ -28,12 +29,16 @@ final class Checkpoints {
     store.keep(plan.settings().keptCheckpoints());
     store.describe(
         plan.states().stream().collect(Collectors.toMap(StateSpec::name, StateSpec::contents)));
-    this.commits = new Commits(store, plan, from -> store.recover(layouts(plan), from));
+    this.commits = new Commits(store, plan, from -> store.recover(wanted(plan), from));
     this.restored = commits.recover(plan.start());
   }
 
-  private static Map<String, String> layouts(FlowPlan plan) {
-    return plan.states().stream().collect(Collectors.toMap(StateSpec::name, StateSpec::layout));
+  private static WantedStates wanted(FlowPlan plan) {
+    return new WantedStates(
+        plan.states().stream()
+            .map(spec -> new WantedStates.Wanted(spec.name(), spec.layout(), spec.rewriter()))
+            .toList(),
+        plan.resetsState());
   }
 
   Commits commits() {

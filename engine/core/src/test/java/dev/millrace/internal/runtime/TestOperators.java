@@ -3,6 +3,8 @@ package dev.millrace.internal.runtime;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
+import dev.millrace.internal.checkpoint.StateLayout;
+import dev.millrace.internal.checkpoint.StateRewriter;
 import dev.millrace.internal.operator.Counter;
 import dev.millrace.internal.operator.Metric;
 import dev.millrace.internal.operator.Operator;
@@ -46,7 +48,14 @@ final class TestOperators {
     @Override
     public Optional<StateSpec> state() {
       return Optional.ofNullable(stateName)
-          .map(name -> new StateSpec(name, "stateStoreSave", "v1", false, Map.of()));
+          .map(
+              name ->
+                  new StateSpec(
+                      name,
+                      "stateStoreSave",
+                      StateLayout.fixed(name, "v1"),
+                      StateRewriter.NONE,
+                      false, Map.of()));
     }
   }
 

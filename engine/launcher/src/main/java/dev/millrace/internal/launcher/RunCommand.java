@@ -34,11 +34,20 @@ final class RunCommand implements Callable<Integer> {
       description = "Start a flow from an older kept checkpoint, and give up the newer ones.")
   private List<String> fromCheckpoints = List.of();
 
+  @Option(
+      names = "--reset-state",
+      description =
+          "Discard the stored state that no longer fits its query. Keep all other state and the offsets.")
+  private boolean resetState;
+
   @Override
   public Integer call() throws InterruptedException {
     PrintWriter err = spec.commandLine().getErr();
     Pipeline pipeline = PipelineFile.load(file, System.getenv());
     fromCheckpoints.forEach(choice -> startFrom(pipeline, choice));
+    if (resetState) {
+      pipeline.flowNames().forEach(pipeline::resetState);
+    }
     pipeline.addListener(new RunReporter(err, progress));
     // Held while the flows start, so that an early signal finds them to stop.
     Object starting = new Object();

@@ -1,5 +1,6 @@
 package dev.millrace.internal.runtime.task;
 
+import dev.millrace.internal.checkpoint.Checkpoint;
 import dev.millrace.internal.io.Split;
 import dev.millrace.internal.operator.Operator;
 import dev.millrace.internal.operator.StateSpec;
@@ -13,7 +14,7 @@ import java.util.Map;
  */
 public record Watermarks(Map<String, Long> microsByName) {
   static String ofOperator(StateSpec state) {
-    return "operator/" + state.name();
+    return Checkpoint.watermarkOf(state.name());
   }
 
   static String ofSplit(String sourceKey, int ordinal, Split split) {
