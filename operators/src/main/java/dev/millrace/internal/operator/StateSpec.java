@@ -1,8 +1,8 @@
 package dev.millrace.internal.operator;
 
-import java.util.Map;
 import dev.millrace.internal.checkpoint.StateLayout;
 import dev.millrace.internal.checkpoint.StateRewriter;
+import java.util.Map;
 
 /**
  * What a stateful operator stores.
@@ -17,6 +17,7 @@ import dev.millrace.internal.checkpoint.StateRewriter;
 public record StateSpec(
     String name,
     String operatorName,
-    StateLayout layout, StateRewriter rewriter,
+    StateLayout layout,
+    StateRewriter rewriter,
     boolean bounded,
     Map<String, String> contents) {}

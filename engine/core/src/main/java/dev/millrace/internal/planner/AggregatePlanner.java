@@ -41,7 +41,7 @@ final class AggregatePlanner {
                     aggregates.fields(""),
                     Cells.rewriter(),
                     aggregate.keys().isEmpty() || ttl.isPresent(),
-Contents.of(Contents.Kind.AGGREGATE, key.schema())
+                    Contents.of(Contents.Kind.AGGREGATE, key.schema())
                         .withParts(aggregates.schema(), parts)),
                 aggregate.input(),
                 "Aggregate " + aggregates + key.phrase(),

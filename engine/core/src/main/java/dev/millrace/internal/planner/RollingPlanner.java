@@ -1,13 +1,12 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.types.DataType;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.aggregate.Part;
-import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.checkpoint.StateLayout;
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.GetField;
@@ -18,6 +17,7 @@ import dev.millrace.internal.logical.Rolling;
 import dev.millrace.internal.operator.OperatorFactory;
 import dev.millrace.internal.rolling.Frame;
 import dev.millrace.internal.rolling.RollingAggregate;
+import dev.millrace.internal.types.DataType;
 import dev.millrace.internal.types.StructType;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -140,7 +140,7 @@ final class RollingPlanner {
                 fields,
                 RollingAggregate.rewriter(),
                 expires || ttl.isPresent(),
-contents(columns)),
+                contents(columns)),
             rolling.input(),
             "Rolling %s%s, written %s"
                 .formatted(

@@ -86,7 +86,7 @@ final class SessionPlanner {
                     aggregates.fields(""),
                     Cells.rewriter(),
                     true,
-Contents.of(Contents.Kind.SESSIONS, key.schema())
+                    Contents.of(Contents.Kind.SESSIONS, key.schema())
                         .withParts(aggregates.schema(), parts)),
                 aggregate.input(),
                 "Aggregate %s%s in sessions, written on closing"

@@ -1,11 +1,11 @@
 package dev.millrace.internal.planner;
 
-import dev.millrace.internal.dump.Contents;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.millrace.internal.checkpoint.StateLayout;
 import dev.millrace.internal.checkpoint.StateRewriter;
+import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.operator.Operator;
 import dev.millrace.internal.operator.OperatorContext;
@@ -43,7 +43,8 @@ final class StateNames {
       String layout,
       List<StateLayout.Field> fields,
       StateRewriter rewriter,
-      boolean bounded, Contents contents) {
+      boolean bounded,
+      Contents contents) {
     Stored(String meaning, String operatorName, String layout, boolean bounded, Contents contents) {
       this(meaning, operatorName, layout, List.of(), StateRewriter.NONE, bounded, contents);
     }
@@ -168,7 +169,8 @@ final class StateNames {
           new StateSpec(
               nameOf(this),
               stored.operatorName(),
-              layout, stored.rewriter(),
+              layout,
+              stored.rewriter(),
               stored.bounded(),
               stored.contents().facts()));
     }

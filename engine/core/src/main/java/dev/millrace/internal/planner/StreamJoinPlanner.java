@@ -135,7 +135,7 @@ final class StreamJoinPlanner {
                         .toList(),
                     SymmetricJoin.rewriter(),
                     bounds.freesBoth() || ttl.isPresent(),
-contents()),
+                    contents()),
                 join,
                 "Join (%s)%s, right time less left time: %s"
                     .formatted(join.type().sql(), on, describeBounds()),

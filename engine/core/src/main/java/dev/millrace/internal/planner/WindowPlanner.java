@@ -182,7 +182,7 @@ final class WindowPlanner {
                 aggregates.fields(""),
                 Cells.rewriter(),
                 spec.followsWatermark() || spec.appends() || spec.ttl().isPresent(),
-Contents.of(
+                Contents.of(
                         spec.usesPanes() ? Contents.Kind.PANES : Contents.Kind.WINDOWS,
                         key.schema())
                     .withParts(aggregates.schema(), spec.parts())

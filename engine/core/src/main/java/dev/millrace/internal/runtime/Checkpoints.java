@@ -1,6 +1,5 @@
 package dev.millrace.internal.runtime;
 
-import java.util.stream.Collectors;
 import dev.millrace.internal.checkpoint.Checkpoint;
 import dev.millrace.internal.checkpoint.CheckpointStore;
 import dev.millrace.internal.checkpoint.TaskState;
@@ -15,6 +14,7 @@ import dev.millrace.internal.runtime.task.Watermarks;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One run's use of the checkpoint store: what it starts from, and what it publishes. */

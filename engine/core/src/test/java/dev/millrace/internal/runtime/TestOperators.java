@@ -55,7 +55,8 @@ final class TestOperators {
                       "stateStoreSave",
                       StateLayout.fixed(name, "v1"),
                       StateRewriter.NONE,
-                      false, Map.of()));
+                      false,
+                      Map.of()));
     }
   }
 

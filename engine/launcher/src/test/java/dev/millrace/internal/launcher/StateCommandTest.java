@@ -68,6 +68,28 @@ class StateCommandTest {
   }
 
   @Test
+  void aRefusedEditAltersNothingAndTheResetKeepsOffsetsAndWhatFits() throws IOException {
+    String counts = Files.readString(file);
+    Files.writeString(file, counts.replace("FROM words", "FROM (SELECT DISTINCT word FROM words)"));
+    count("a", "b");
+    Map<Path, String> before = files();
+    Files.writeString(file, counts);
+    add("a");
+
+    Cli refused = Cli.run("run", file);
+    assertThat(refused.exitCode()).isNotZero();
+    assertThat(refused.err())
+        .contains("STATE_SCHEMA_NOT_COMPATIBLE", "`duplicates by word`", "--reset-state");
+    assertThat(files()).isEqualTo(before);
+
+    Cli reset = Cli.run("run", file, "--reset-state");
+    assertThat(reset.exitCode()).as(reset.err()).isZero();
+    assertThat(dump()).containsExactlyInAnyOrder(row("a", 2), row("b", 1));
+    count("b");
+    assertThat(dump()).containsExactlyInAnyOrder(row("a", 2), row("b", 2));
+  }
+
+  @Test
   void mistakesAreNamed() throws IOException {
     assertThat(Cli.run("state", file).err()).contains("CHECKPOINT_NOT_FOUND");
     assertThat(folder.resolve("storage")).doesNotExist();
