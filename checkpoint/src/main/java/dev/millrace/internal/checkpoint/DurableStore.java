@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -49,6 +50,8 @@ public final class DurableStore implements CheckpointStore {
   private volatile Map<String, Map<String, String>> contents = Map.of();
   private volatile int kept = KEPT_BY_DEFAULT;
   private volatile Scratch scratch;
+  // The first id that the next publishing gives up, after a recovery from a chosen checkpoint.
+  private volatile OptionalLong givenUpFrom = OptionalLong.empty();
   // As recovered or last published.
   private volatile Map<String, State> states = Map.of();
   // The same content, merged in the background; the next checkpoint builds on it.
@@ -98,6 +101,7 @@ public final class DurableStore implements CheckpointStore {
     merged.cancel(true);
     scratch.close();
     scratch = newScratch();
+    givenUpFrom = OptionalLong.empty();
     try {
       Catalog catalog = files.catalog();
       Optional<Manifest> manifest = Recovery.choose(files, catalog.ids(), start);
@@ -110,7 +114,7 @@ public final class DurableStore implements CheckpointStore {
                   chains,
                   () -> new ChangeLog(scratch, background, buffers.apply(1).logBytes())));
       if (!(start instanceof StartFrom.Newest)) {
-        files.supersedeFrom(manifest.map(chosen -> chosen.id() + 1).orElse(0L), catalog);
+        givenUpFrom = OptionalLong.of(manifest.map(chosen -> chosen.id() + 1).orElse(0L));
       }
       nextId = catalog.nextId();
       flowId = manifest.map(Manifest::flowId).orElse(flowId);
@@ -218,6 +222,10 @@ public final class DurableStore implements CheckpointStore {
     Map<String, State> published;
     try {
       published = chains.append(Background.await(merged), sealed);
+      if (givenUpFrom.isPresent()) {
+        files.supersedeFrom(givenUpFrom.getAsLong(), files.catalog());
+        givenUpFrom = OptionalLong.empty();
+      }
       files.publish(
           new Manifest(
               flowId,

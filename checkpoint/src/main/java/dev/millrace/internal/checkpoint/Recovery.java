@@ -43,11 +43,7 @@ final class Recovery {
       try {
         Manifest manifest = files.readVerified(id);
         damage.forEach(
-            found ->
-                LOG.warn(
-                    "{}. Starting from the older checkpoint {}, so some output will be repeated.",
-                    found.getMessage(),
-                    id));
+            found -> LOG.warn("{}. The newest intact checkpoint is {}.", found.getMessage(), id));
         return Optional.of(manifest);
       } catch (DamagedFileException e) {
         damage.add(e);

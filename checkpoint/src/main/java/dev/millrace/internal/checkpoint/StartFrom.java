@@ -7,6 +7,6 @@ public sealed interface StartFrom {
   /** The newest one that is not damaged. */
   record Newest() implements StartFrom {}
 
-  /** This one, or an error. All newer ones are superseded for good. */
+  /** This one, or an error. The next checkpoint to be published supersedes all newer ones. */
   record Exactly(long id) implements StartFrom {}
 }

@@ -34,6 +34,9 @@ final class Commits implements AutoCloseable {
   private final Optional<Step.Write> write;
   private @Nullable CommittingRun run;
   private long committedId;
+  private Checkpoint restored = new Checkpoint(0, Map.of(), Map.of());
+  private OptionalLong lastCommit = OptionalLong.empty();
+  private boolean rewound;
 
   Commits(
       CheckpointStore store, FlowPlan plan, Function<StartFrom, Optional<Checkpoint>> recovery) {
@@ -49,39 +52,65 @@ final class Commits implements AutoCloseable {
             .findAny();
   }
 
-  /** Recovers the checkpoint that the output stands at, unless the user has chosen another. */
+  /**
+   * Recovers the checkpoint that the output stands at, unless the user has chosen another. No
+   * checkpoint is written or given up before {@link #begin}.
+   */
   Checkpoint recover(StartFrom start) {
     Optional<Checkpoint> found = recovery.apply(start);
-    Checkpoint checkpoint = found.orElse(new Checkpoint(0, Map.of(), Map.of()));
+    restored = found.orElse(restored);
     boolean automatic = found.isPresent() && start instanceof StartFrom.Newest;
     if (write.isEmpty()) {
+      if (automatic && !isLatest(restored)) {
+        LOG.warn(
+            "The flow `{}` starts from an older checkpoint, so some output may be repeated.",
+            plan.name());
+      }
       // The sink was exactly-once until now, and nobody can say whether these rows came out.
-      Long fallbackId = checkpoint.fallbackId();
-      return fallbackId == null ? checkpoint : settle(automatic ? goBack(fallbackId) : checkpoint);
+      Long fallbackId = restored.fallbackId();
+      rewound = found.isPresent() && (fallbackId != null || !(automatic || isLatest(restored)));
+      if (automatic && fallbackId != null) {
+        restored = goBack(fallbackId);
+      }
+      return restored;
     }
     try {
       CommittingRun sink = startSink(write.get());
       if (automatic) {
         // Also before the take-over, so that a stale run gives up without fencing the live one.
-        refuseIfBehind(checkpoint, sink.lastCommit());
+        refuseIfBehind(restored, sink.lastCommit());
       }
       sink.takeOver();
-      OptionalLong lastCommit = sink.lastCommit();
+      lastCommit = sink.lastCommit();
       if (automatic) {
-        checkpoint = namedBy(lastCommit, checkpoint);
+        restored = namedBy(lastCommit, restored);
+      } else {
+        refuseIfUncommitted(restored);
       }
-      if (found.isEmpty() || !isLatest(checkpoint) || lastCommit.orElse(-1) > checkpoint.id()) {
-        checkpoint = settle(checkpoint);
-      }
-      if (lastCommit.orElse(-1) != checkpoint.id()) {
-        sink.commit(checkpoint.id());
-      }
-      committedId = checkpoint.id();
-      return checkpoint;
+      return restored;
     } catch (RuntimeException | Error fault) {
       close();
       throw fault;
     }
+  }
+
+  /** Commits the starting point. Called once the sources are open, and before any writer is. */
+  void begin() {
+    if (run == null) {
+      return;
+    }
+    boolean stands = isLatest(restored) && lastCommit.orElse(-1) <= restored.id();
+    committedId = stands ? restored.id() : settle(restored).id();
+    if (lastCommit.orElse(-1) != committedId) {
+      run.commit(committedId);
+    }
+  }
+
+  /**
+   * Whether a restart would resume elsewhere, unless a checkpoint is taken before the first row.
+   */
+  boolean isRewound() {
+    return rewound;
   }
 
   /** The run of this step's sink, if that is the exactly-once one. */
@@ -159,6 +188,17 @@ final class Commits implements AutoCloseable {
           ("%s has committed the rows of the flow `%s` up to checkpoint %d, which is damaged or missing. The newest good one is %4$d, and starting there would write rows twice."
                   + " Restore checkpoint %3$d, or accept the duplicates with `--from-checkpoint %2$s=%4$d`.")
               .formatted(description(), plan.name(), lastCommit.getAsLong(), newest.id()));
+    }
+  }
+
+  private void refuseIfUncommitted(Checkpoint chosen) {
+    Long fallbackId = chosen.fallbackId();
+    if (fallbackId != null && lastCommit.orElse(-1) == fallbackId) {
+      throw new MillraceException(
+          "CHECKPOINT_AHEAD_OF_OUTPUT",
+          ("%s never committed checkpoint %d of the flow `%s`, so starting there would lose the rows since checkpoint %d."
+                  + " Start without choosing a checkpoint, or with `--from-checkpoint %3$s=%4$d`.")
+              .formatted(description(), chosen.id(), plan.name(), fallbackId));
     }
   }
 

@@ -92,10 +92,11 @@ public final class Coordinator implements Supervisor {
     sourceTasks =
         tasks.stream().filter(SourceTask.class::isInstance).map(SourceTask.class::cast).toList();
     checkpointDueNanos = nanos() + checkpointEveryNanos;
-    if (sources.stream()
-        .allMatch(
-            source ->
-                source.startPositions().equals(checkpoints.restoredPositions(source.key())))) {
+    if (!checkpoints.commits().isRewound()
+        && sources.stream()
+            .allMatch(
+                source ->
+                    source.startPositions().equals(checkpoints.restoredPositions(source.key())))) {
       releaseSources();
     } else {
       startCheckpoint(false);

@@ -66,6 +66,7 @@ public final class Execution implements AutoCloseable {
     closers.push(checkpoints.commits()::close);
     try {
       startSources();
+      checkpoints.commits().begin();
       startSinks();
       LatencyRecorder latencies = new LatencyRecorder();
       List<RunningSource> sources = List.copyOf(sourceByStage.values());
