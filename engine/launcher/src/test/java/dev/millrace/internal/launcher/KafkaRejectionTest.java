@@ -11,7 +11,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,9 +23,11 @@ class KafkaRejectionTest {
   private final LocalBroker broker = LocalBroker.shared();
   @TempDir Path folder;
 
-  @Test
-  void anOversizeRowStopsTheFlowUntilItHasSomewhereToGo() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"at-least-once", "exactly-once"})
+  void anOversizeRowStopsTheFlowUntilItHasSomewhereToGo(String delivery) throws Exception {
     try (KafkaFlow flow = new KafkaFlow(folder, broker, Map.of(), broker, Map.of())) {
+      flow.sink.put("millrace.delivery", delivery);
       broker.send(flow.records(List.of("1", "2000000", "3")));
       flow.sql = "SELECT repeat('x', CAST(CAST(value AS STRING) AS INT)) AS value FROM events";
       assertThatThrownBy(flow::runToTheEnd)
@@ -63,12 +64,13 @@ class KafkaRejectionTest {
     }
   }
 
-  @Test
-  void aNullKeyToACompactedTopicIsNamedAndNeverSkipped() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"at-least-once", "exactly-once"})
+  void aNullKeyToACompactedTopicIsNamedAndNeverSkipped(String delivery) throws Exception {
     try (KafkaFlow flow =
         new KafkaFlow(folder, broker, Map.of(), broker, Map.of("cleanup.policy", "compact"))) {
       broker.send(flow.records(ids(0, 4)));
-      flow.sink.put("kafka.linger.ms", "300");
+      flow.sink.putAll(Map.of("kafka.linger.ms", "300", "millrace.delivery", delivery));
       flow.sql = "SELECT nullif(CAST(value AS STRING), '2') AS key, value FROM events";
       assertThatThrownBy(flow::runToTheEnd)
           .hasMessageContainingAll("KAFKA_RECORD_REJECTED", "partition 0, offset 2", "without key");

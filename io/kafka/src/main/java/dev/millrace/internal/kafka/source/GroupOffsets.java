@@ -3,6 +3,7 @@ package dev.millrace.internal.kafka.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.errors.MillraceException;
+import dev.millrace.internal.io.TransientFault;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.kafka.Periodic;
 import dev.millrace.internal.kafka.Topics;
@@ -81,11 +82,16 @@ final class GroupOffsets {
       failing = false;
     } catch (MillraceException fault) {
       if (!failing) {
+        String advice =
+            fault instanceof TransientFault
+                ? ""
+                : " The group must have no members, and the client needs the right to read it.";
         LOG.warn(
-            "The consumer group `{}` does not show the progress of {}. The flow is not affected. The group must have no members, and the client needs the right to read it; an empty `kafka.group.id` turns the commits off. {}",
+            "The consumer group `{}` does not show the progress of {}. {}{} The flow is not affected; an empty `kafka.group.id` turns the commits off.",
             progress.group(),
             client.owner(),
-            fault.getDetail());
+            fault.getDetail(),
+            advice);
       }
       failing = true;
     }
