@@ -86,7 +86,7 @@ public final class CachedTable implements StateTable, LiveState {
     if (restoresToCache) {
       add((int) KeyGroups.hash(storedKey), storedKey, value, UNWRITTEN);
     } else {
-      table.put(storedKey, value);
+      table.restore(storedKey, value);
     }
   }
 

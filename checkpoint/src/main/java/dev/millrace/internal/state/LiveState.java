@@ -4,7 +4,7 @@ import dev.millrace.internal.bytes.Bytes;
 
 /** A table or a timer queue, as checkpoints see it. Used by one thread at a time. */
 public interface LiveState extends AutoCloseable {
-  /** Takes in an entry of a checkpoint, whose key is not here yet, without logging it. */
+  /** Takes in an entry of a checkpoint without logging it. They come first, and by position. */
   void restore(Bytes storedKey, Bytes value);
 
   /** Hands every change not yet logged to the {@link ChangeSink}. */

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * <p>An entry's content is its length and its value, cut into pieces; most entries have one. A long
  * key is replaced by its SHA-256 digest, and kept in the content ahead of the value. The unused
  * high bits of the key group tell these kinds of map key apart.
+ *
+ * <p>What a restore brings waits in {@link RestoredEntries}, and each later write moves one entry
+ * from there into the maps. A key is never in both.
  */
 final class OffHeapTable implements AutoCloseable {
   private static final int PIECE_BYTES = SmallMap.MAX_VALUE_BYTES - Integer.BYTES;
@@ -25,6 +28,8 @@ final class OffHeapTable implements AutoCloseable {
   private static final int LATER_PIECE = 0x20;
 
   private final GrowingMap map;
+  private final RestoredEntries restored = new RestoredEntries();
+  private final BiConsumer<Bytes, Bytes> intoMap = this::putInMap;
   private final Field firstKey = new Field(SmallMap.MAX_KEY_BYTES);
   private final Field laterKey = new Field(SmallMap.MAX_KEY_BYTES);
   private final Field piece = new Field(SmallMap.MAX_VALUE_BYTES);
@@ -46,6 +51,10 @@ final class OffHeapTable implements AutoCloseable {
 
   /** A view that holds until the next {@code get}. */
   @Nullable Bytes get(Bytes storedKey) {
+    Bytes waiting = restored.get(storedKey);
+    if (waiting != null) {
+      return waiting;
+    }
     boolean digested = select(storedKey);
     if (!readContent()) {
       return null;
@@ -54,7 +63,22 @@ final class OffHeapTable implements AutoCloseable {
     return found.wrap(read.array(), start, read.length() - start);
   }
 
+  /** Entries come in the order of their positions, before any other call. */
+  void restore(Bytes storedKey, Bytes value) {
+    if (RestoredEntries.admits(storedKey, value)) {
+      restored.add(storedKey, value);
+    } else {
+      putInMap(storedKey, value);
+    }
+  }
+
   void put(Bytes storedKey, Bytes value) {
+    restored.remove(storedKey);
+    putInMap(storedKey, value);
+    restored.moveFirst(intoMap);
+  }
+
+  private void putInMap(Bytes storedKey, Bytes value) {
     Bytes content =
         select(storedKey)
             ? written.clear().putInt(storedKey.length()).append(storedKey).append(value).view()
@@ -74,12 +98,16 @@ final class OffHeapTable implements AutoCloseable {
   }
 
   void remove(Bytes storedKey) {
-    select(storedKey);
-    removePiecesFrom(1);
-    map.remove(firstKey);
+    if (!restored.remove(storedKey)) {
+      select(storedKey);
+      removePiecesFrom(1);
+      map.remove(firstKey);
+    }
+    restored.moveFirst(intoMap);
   }
 
   void forEach(BiConsumer<Bytes, Bytes> visitor) {
+    restored.forEach(visitor);
     Bytes longKey = new Bytes();
     map.forEachKey(
         key -> {
@@ -100,6 +128,7 @@ final class OffHeapTable implements AutoCloseable {
 
   @Override
   public void close() {
+    restored.close();
     map.close();
   }
 

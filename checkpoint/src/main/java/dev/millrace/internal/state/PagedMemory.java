@@ -13,6 +13,12 @@ final class PagedMemory implements AutoCloseable {
   private static final int PAGE_BYTES = 1 << PAGE_BITS;
 
   private final List<UnsafeBuffer> pages = new ArrayList<>();
+  private int freedPages;
+
+  /** The bytes from the address to the end of its page. */
+  static int roomInPage(long address) {
+    return PAGE_BYTES - within(address);
+  }
 
   /** Makes the address usable, if it is at most one page past the end. */
   void reach(long address) {
@@ -39,11 +45,19 @@ final class PagedMemory implements AutoCloseable {
     page(address).putBytes(within(address), source, offset, length);
   }
 
+  /** Frees the pages that lie wholly before the address. They must not be used again. */
+  void freeBefore(long address) {
+    for (; freedPages < address >>> PAGE_BITS; freedPages++) {
+      OS.memory().freeMemory(pages.get(freedPages).addressOffset(), PAGE_BYTES);
+      StateMemory.add(-PAGE_BYTES);
+    }
+  }
+
   @Override
   public void close() {
-    pages.forEach(page -> OS.memory().freeMemory(page.addressOffset(), PAGE_BYTES));
-    StateMemory.add(-(long) pages.size() * PAGE_BYTES);
+    freeBefore((long) pages.size() << PAGE_BITS);
     pages.clear();
+    freedPages = 0;
   }
 
   private UnsafeBuffer page(long address) {

@@ -155,6 +155,8 @@ final class SmallMap implements AutoCloseable {
     private final BytesStore<?, byte[]> store;
     private final Bytes view = new Bytes();
     private int length;
+    private long hash;
+    private boolean hashed;
 
     Field(int capacity) {
       array = new byte[capacity];
@@ -163,32 +165,40 @@ final class SmallMap implements AutoCloseable {
 
     Field clear() {
       length = 0;
+      hashed = false;
       return this;
     }
 
     void append(byte[] source, int offset, int count) {
       System.arraycopy(source, offset, array, length, count);
       length += count;
+      hashed = false;
     }
 
     void appendInt(int value) {
       LittleEndian.putInt(array, length, value);
       length += Integer.BYTES;
+      hashed = false;
     }
 
     void copy(Data<byte[]> source) {
       length = (int) source.size();
       source.bytes().read(source.offset(), array, 0, length);
+      hashed = false;
     }
 
     Bytes view() {
       return view.wrap(array, 0, length);
     }
 
-    /** The inherited way checks the bounds of every word, and was a quarter of an insert's time. */
+    /** Chronicle asks several times in one insert, and always with the same function. */
     @Override
     public long hash(LongHashFunction function) {
-      return function.hashBytes(array, 0, length);
+      if (!hashed) {
+        hash = function.hashBytes(array, 0, length);
+        hashed = true;
+      }
+      return hash;
     }
 
     /** One copy, where the inherited way makes a checked call for each word. */

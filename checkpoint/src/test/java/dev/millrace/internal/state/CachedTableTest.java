@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
@@ -59,6 +62,50 @@ class CachedTableTest {
                   .mapToLong(e -> 2 + e.getKey().length() + e.getValue().length())
                   .sum());
     }
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @ValueSource(longs = {1, 2})
+  void restoredEntriesServeAndChangeWhileTheyMoveIntoTheMaps(long seed) {
+    Random random = new Random(seed);
+    StoredKey storedKeys = new StoredKey(KeyGroupRange.ALL);
+    List<String> keys = new ArrayList<>();
+    for (int i = 0; i < 4000; i++) {
+      keys.add(i + "k".repeat(i % 50 == 0 ? 500 + i % 1000 : 0));
+    }
+    keys.sort(
+        Comparator.comparing(
+            key -> StoredKey.position(storedKeys.of(key.length() % 3, Bytes.utf8(key)))));
+    Map<String, String> model = new HashMap<>();
+    long memoryBefore = StateMemory.bytes();
+    try (CachedTable table =
+        new CachedTable(new Sizing(KeyGroupRange.ALL, 4096, 3000, 1 << 20), ChangeSink.NONE)) {
+      for (String key : keys) {
+        if (random.nextInt(4) > 0) {
+          model.put(key, text(random, random.nextInt(random.nextInt(8) == 0 ? 3000 : 40)));
+          table.restore(
+              storedKeys.of(key.length() % 3, Bytes.utf8(key)), Bytes.utf8(model.get(key)));
+        }
+      }
+      for (int step = 0; step < 10_000; step++) {
+        if (step % 1000 == 0) {
+          assertThat(contents(table).equals(model)).as("the table at step " + step).isTrue();
+          assertThat(table.size()).isEqualTo(model.size());
+        }
+        String key = keys.get(random.nextInt(keys.size()));
+        int group = key.length() % 3;
+        assertThat(Objects.toString(table.get(group, Bytes.utf8(key)), null))
+            .isEqualTo(model.get(key));
+        if (random.nextInt(3) == 0) {
+          model.remove(key);
+          table.remove(group, Bytes.utf8(key));
+        } else if (random.nextBoolean()) {
+          model.put(key, text(random, random.nextInt(40)));
+          table.put(group, Bytes.utf8(key), Bytes.utf8(model.get(key)));
+        }
+      }
+    }
+    assertThat(StateMemory.bytes()).isEqualTo(memoryBefore);
   }
 
   @Test

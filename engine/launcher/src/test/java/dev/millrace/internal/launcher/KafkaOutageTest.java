@@ -146,18 +146,19 @@ class KafkaOutageTest {
     }
   }
 
-private static void assertNothingIsRepeated(List<KafkaFlow> copies, KafkaFlow onceCounting, KafkaFlow onceStalled) {
-      for (KafkaFlow flow : copies) {
-        await().atMost(PATIENCE).until(() -> flow.written().contains("1000"));
-        assertThat(flow.written()).isEqualTo(ids(1, 1000));
-      }
-      await()
-          .atMost(PATIENCE)
-          .untilAsserted(() -> assertThat(onceCounting.written()).endsWith("1000"));
-      assertThat(onceCounting.written().stream().map(Integer::valueOf).toList())
-          .isSorted()
-          .doesNotHaveDuplicates();
-      await().atMost(PATIENCE).until(() -> Set.copyOf(onceStalled.written()).size() == BACKLOG);
-      assertThat(onceStalled.written().size()).isEqualTo(BACKLOG);
-}
+  private static void assertNothingIsRepeated(
+      List<KafkaFlow> copies, KafkaFlow onceCounting, KafkaFlow onceStalled) {
+    for (KafkaFlow flow : copies) {
+      await().atMost(PATIENCE).until(() -> flow.written().contains("1000"));
+      assertThat(flow.written()).isEqualTo(ids(1, 1000));
+    }
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(() -> assertThat(onceCounting.written()).endsWith("1000"));
+    assertThat(onceCounting.written().stream().map(Integer::valueOf).toList())
+        .isSorted()
+        .doesNotHaveDuplicates();
+    await().atMost(PATIENCE).until(() -> Set.copyOf(onceStalled.written()).size() == BACKLOG);
+    assertThat(onceStalled.written().size()).isEqualTo(BACKLOG);
+  }
 }
