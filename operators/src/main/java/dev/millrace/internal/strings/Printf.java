@@ -44,11 +44,11 @@ public final class Printf {
     this.site = site;
     Matcher field = FIELD.matcher(format);
     StringBuilder text = new StringBuilder();
-    int end = 0;
+    int copied = 0;
     int next = 0;
     int argument = -1;
-    for (; field.find(); end = field.end()) {
-      text.append(format, end, field.start());
+    for (; field.find(); copied = field.end()) {
+      text.append(format, copied, field.start());
       if (field.group(3) == null) {
         throw invalid("has a % that starts no field, or a width of over six digits");
       }
@@ -66,7 +66,7 @@ public final class Printf {
       fields.add(new Field(Bytes.utf8(text.toString()), argument, specifier));
       text.setLength(0);
     }
-    tail = Bytes.utf8(text.append(format, end, format.length()).toString());
+    tail = Bytes.utf8(text.append(format, copied, format.length()).toString());
   }
 
   public void print(@Nullable Value[] values, BytesBuilder out) {
