@@ -28,9 +28,7 @@ public final class ConstantOptions {
         sql.fold(options)
             .filter(literal -> literal.type() instanceof MapType && !literal.isNull())
             .orElseThrow(() -> new AnalysisException("INVALID_OPTIONS.NON_MAP_FUNCTION", problem));
-    if (Map.of().equals(map.value())) {
-      return NONE;
-    }
+
     if (!map.type().equals(TYPE)) {
       throw new AnalysisException("INVALID_OPTIONS.NON_STRING_TYPE", problem);
     }

@@ -6,6 +6,7 @@ import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.function.Expressions;
 import dev.millrace.internal.logical.Join;
 import dev.millrace.internal.types.AtomicType;
+import java.util.List;
 
 /** WHERE, and a DataFrame's {@code filter}. */
 final class WhereClause {
@@ -18,7 +19,8 @@ final class WhereClause {
         "cannot be used in WHERE, which tests single rows. Test it in HAVING.");
   }
 
-  static Relation apply(Expressions sql, Relation input, Expression condition) {
+  static Relation apply(Expressions sql, Relation from, Expression condition) {
+    Relation input = TimeWindows.assign(sql, from, List.of(condition));
     Expr test = new ExpressionResolver(sql, scope(input)).resolve(condition);
     if (test.type() != AtomicType.BOOLEAN) {
       throw new AnalysisException(
