@@ -25,6 +25,8 @@ public final class LogMerger {
   private static final int INDEX_BITS = Long.SIZE - 1 - StoredKey.POSITION_BITS;
 
   private final BytesBuilder blocks = new BytesBuilder();
+  // One for each log that is read at once. They are kept, since a busy task's merges never stop.
+  private final List<BytesBuilder> readBlocks = new ArrayList<>();
   private final Bytes key = new Bytes();
   private final Bytes other = new Bytes();
   // The keys that have been seen at one position, which is nearly always one key.
@@ -127,7 +129,10 @@ public final class LogMerger {
     seen.clear();
     try {
       for (int i = 0; i < logs.size(); i++) {
-        LogReader reader = new LogReader(logs.get(i), range, logs.size() - i);
+        if (i == readBlocks.size()) {
+          readBlocks.add(new BytesBuilder());
+        }
+        LogReader reader = new LogReader(logs.get(i), range, logs.size() - i, readBlocks.get(i));
         readers.add(reader);
         if (reader.advance()) {
           next.add(reader);

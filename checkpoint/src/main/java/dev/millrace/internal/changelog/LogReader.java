@@ -26,7 +26,7 @@ final class LogReader implements Closeable {
   private final CRC32C checksum = new CRC32C();
   private final Bytes key = new Bytes();
   // Headers go here too, since the JDK's streams allocate whenever the array changes.
-  private final BytesBuilder block = new BytesBuilder();
+  private final BytesBuilder block;
 
   private boolean started;
   private int offset;
@@ -34,10 +34,11 @@ final class LogReader implements Closeable {
   private long position;
 
   /** The age is lowest for the newest of the logs that are read together. */
-  LogReader(SortedLog log, KeyGroupRange range, int age) throws IOException {
+  LogReader(SortedLog log, KeyGroupRange range, int age, BytesBuilder block) throws IOException {
     this.log = log;
     this.range = range;
     this.age = age;
+    this.block = block.clear();
     this.input = log.open();
   }
 
