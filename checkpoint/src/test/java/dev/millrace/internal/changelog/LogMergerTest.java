@@ -5,41 +5,37 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.management.ThreadMXBean;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class LogMergerTest {
   private static final int LOGS = 8;
   private static final int VALUE_BYTES = 50_000;
 
-  private record MemoryLog(byte[] content) implements SortedLog {
-    @Override
-    public InputStream open() {
-      return new ByteArrayInputStream(content);
-    }
+  private final LogMerger merger = new LogMerger();
+  private Scratch scratch;
 
-    @Override
-    public long bytes() {
-      return content.length;
-    }
-
-    @Override
-    public String describe() {
-      return "a log in memory";
-    }
+  @BeforeEach
+  void open(@TempDir Path directory) {
+    scratch = new Scratch(directory, directory.toString());
   }
 
-  private final LogMerger merger = new LogMerger();
+  @AfterEach
+  void close() {
+    scratch.close();
+  }
 
   @Test
   void aLaterMergeReadsIntoTheBlocksOfAnEarlierOne() throws IOException {
-    List<MemoryLog> logs = new ArrayList<>();
+    List<Scratch.Log> logs = new ArrayList<>();
     for (int key = 0; key < LOGS; key++) {
       logs.add(logOfOneKey(key));
     }
@@ -57,15 +53,10 @@ class LogMergerTest {
     assertThat(allocated).isLessThan(VALUE_BYTES);
   }
 
-  private MemoryLog logOfOneKey(int key) throws IOException {
+  private Scratch.Log logOfOneKey(int key) throws IOException {
     BytesBuilder changes = new BytesBuilder();
-    Records.append(changes, bytes(new byte[] {0, 0, (byte) key}), bytes(new byte[VALUE_BYTES]));
-    ByteArrayOutputStream output = new ByteArrayOutputStream();
-    merger.sort(changes, output);
-    return new MemoryLog(output.toByteArray());
-  }
-
-  private static Bytes bytes(byte[] array) {
-    return new Bytes().wrap(array, 0, array.length);
+    Bytes storedKey = Bytes.of(new byte[] {0, 0, (byte) key});
+    Records.append(changes, storedKey, Bytes.of(new byte[VALUE_BYTES]));
+    return scratch.write(output -> merger.sort(changes, output));
   }
 }
