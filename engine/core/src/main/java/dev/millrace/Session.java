@@ -130,7 +130,7 @@ public final class Session {
 
   ConnectorSettings connectorSettings(
       String name, Options options, @Nullable StructType schema, Scope in) {
-    return new ConnectorSettings(name, options, schema, baseDirectory, in.zone());
+    return new ConnectorSettings(name, options, schema, baseDirectory, in.zone(), conf);
   }
 
   Sink sink(String name, String format, Map<String, String> options) {
@@ -146,6 +146,15 @@ public final class Session {
       boolean continuous) {
     Map<String, String> merged = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     merged.putAll(own);
+    String client = merged.get(ConnectorSettings.KAFKA_CLIENT);
+    if (client != null && !client.equalsIgnoreCase(conf.get(ConnectorSettings.KAFKA_CLIENT))) {
+      throw new Options(owner, own)
+          .error(
+              "UNSUPPORTED_OPTION",
+              ConnectorSettings.KAFKA_CLIENT,
+              "Flows share sources and sinks, so %s cannot set `%s` for itself. Move it to the pipeline's `spark_conf`, or to the options of a source or a sink."
+                  .formatted(owner, ConnectorSettings.KAFKA_CLIENT));
+    }
     conf.forEach(merged::putIfAbsent);
     return FlowConf.parse(owner, merged, checkpointLocation, continuous);
   }

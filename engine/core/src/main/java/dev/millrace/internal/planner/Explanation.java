@@ -53,19 +53,22 @@ public final class Explanation {
               .formatted(id + 1, stage.taskCount(), stage.taskCount() == 1 ? "task" : "tasks"));
       if (stage instanceof Stage.Reading reading) {
         line(2, "Read %s: %s".formatted(reading.sourceName(), reading.source().description()));
+        reading.source().note().ifPresent(note -> line(3, note));
       }
       steps(stage.steps(), 2);
     }
     flow.sideOutputs()
         .forEach(
-            (kind, write) ->
-                line(
-                    1,
-                    "Write %s to %s: %s"
-                        .formatted(
-                            kind.name().toLowerCase(Locale.ROOT).replace('_', ' '),
-                            write.sinkName(),
-                            write.sink().description())));
+            (kind, write) -> {
+              line(
+                  1,
+                  "Write %s to %s: %s"
+                      .formatted(
+                          kind.name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                          write.sinkName(),
+                          write.sink().description()));
+              write.sink().note().ifPresent(note -> line(2, note));
+            });
   }
 
   private void steps(List<Step> steps, int depth) {
@@ -97,6 +100,7 @@ public final class Explanation {
       line(depth, "Shuffle by key to stage " + (shuffle.stage() + 1));
     } else if (step instanceof Step.Write write) {
       line(depth, "Write %s: %s".formatted(write.sinkName(), write.sink().description()));
+      write.sink().note().ifPresent(note -> line(depth + 1, note));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.millrace.internal.planner;
 
 import dev.millrace.internal.checkpoint.CheckpointStore;
+import dev.millrace.internal.io.ConnectorSettings;
 import dev.millrace.internal.operator.SideOutput;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.options.Spelling;
@@ -97,6 +98,7 @@ public record FlowConf(
     Optional<Integer> slotLimit = conf.integer("millrace.slots", 1, Integer.MAX_VALUE);
     Map<SideOutput, String> sideSinks = sideSinks(conf);
     Optional<Duration> stateTtl = conf.duration("millrace.state.ttl");
+    conf.choice(ConnectorSettings.KAFKA_CLIENT, "auto", "auto", "direct", "stock");
     List<String> warnings = ignoreTuningKeys(conf);
     conf.rejectUnknown();
     return new FlowConf(settings, appendMode, overWaits, slotLimit, sideSinks, stateTtl, warnings);

@@ -5,6 +5,7 @@ import dev.millrace.internal.options.Options;
 import dev.millrace.internal.types.StructType;
 import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,9 +15,24 @@ import org.jspecify.annotations.Nullable;
  * @param schema the declared columns of a source, if any
  * @param baseDirectory what relative paths start from
  * @param zone the session time zone
+ * @param conf the {@code spark_conf} of the session or pipeline
  */
 public record ConnectorSettings(
-    String name, Options options, @Nullable StructType schema, Path baseDirectory, ZoneId zone) {
+    String name,
+    Options options,
+    @Nullable StructType schema,
+    Path baseDirectory,
+    ZoneId zone,
+    Map<String, String> conf) {
+
+  /** An option of Kafka connectors, whose default {@code spark_conf} may set. */
+  public static final String KAFKA_CLIENT = "millrace.kafka.client";
+
+  /** For a connector outside any session. */
+  public ConnectorSettings(
+      String name, Options options, @Nullable StructType schema, Path baseDirectory, ZoneId zone) {
+    this(name, options, schema, baseDirectory, zone, Map.of());
+  }
 
   /** The declared columns, for a format that has none of its own. */
   public StructType requiredSchema() {

@@ -7,6 +7,11 @@ public interface Sink {
   /** For progress reports and {@code explain}; never holds a secret. */
   String description();
 
+  /** A line for {@code explain} on how it is written, where there is a choice. */
+  default Optional<String> note() {
+    return Optional.empty();
+  }
+
   /** Checks that rows of this shape can be written. Touches nothing outside the process. */
   void validate(SinkInput input);
 

@@ -2,6 +2,7 @@ package dev.millrace.internal.io;
 
 import dev.millrace.internal.types.StructType;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,11 @@ public interface Source {
 
   /** For progress reports and {@code explain}; never holds a secret. */
   String description();
+
+  /** A line for {@code explain} on how it is read, where there is a choice. */
+  default Optional<String> note() {
+    return Optional.empty();
+  }
 
   /** A default name for the stored positions, made from what is read, such as the topics. */
   String identity();

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -106,6 +107,11 @@ public final class ClientSettings {
 
   public String servers() {
     return requireNonNull(given.get(SERVERS));
+  }
+
+  /** The user's value of a setting, named without the prefix; empty if it is absent or blank. */
+  public Optional<String> given(String key) {
+    return Optional.ofNullable(given.get(key)).map(String::strip).filter(value -> !value.isEmpty());
   }
 
   public @Nullable String groupId() {
