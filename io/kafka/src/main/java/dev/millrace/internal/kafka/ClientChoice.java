@@ -23,7 +23,9 @@ public record ClientChoice(boolean direct, String reason) {
   private static final String FOUND = versionOnClassPath();
 
   /**
-   * Goes by the connector's option, else by {@code spark_conf}, else by the system property.
+   * Goes by the connector's option, else by {@code spark_conf}, else by the system property. Only
+   * the first two can insist on the direct path: the property covers a whole JVM, so it is a
+   * preference.
    *
    * @param obstacle what this source or sink needs that the direct path lacks, as a clause such as
    *     "exactly-once output needs transactions"
@@ -35,13 +37,11 @@ public record ClientChoice(boolean direct, String reason) {
 
   static ClientChoice of(ConnectorSettings settings, Optional<String> obstacle, String version) {
     Options options = settings.options();
+    String asked = wish(options, wish(new Options("`spark_conf`", settings.conf()), ""));
     String wish =
-        wish(
-            options,
-            wish(
-                new Options("`spark_conf`", settings.conf()),
-                wish(
-                    new Options("the JVM", Map.of(KEY, System.getProperty(KEY, "auto"))), "auto")));
+        asked.isEmpty()
+            ? wish(new Options("the JVM", Map.of(KEY, System.getProperty(KEY, "auto"))), "auto")
+            : asked;
     if (wish.equals("stock")) {
       return new ClientChoice(false, "`%s` is `stock`".formatted(KEY));
     }
@@ -58,7 +58,7 @@ public record ClientChoice(boolean direct, String reason) {
               ? "nothing here needs the stock one"
               : "`%s` is `direct`".formatted(KEY));
     }
-    if (wish.equals("direct")) {
+    if (asked.equals("direct")) {
       throw options.error(
           "KAFKA_DIRECT_CLIENT_UNAVAILABLE",
           KEY,
