@@ -9,7 +9,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>millrace-local-broker</artifactId>
-  <description>A real single-node Kafka broker on loopback, for the demo, tests and benchmarks.</description>
+  <description>Real Kafka brokers on loopback, for the demo, tests and benchmarks.</description>
 
   <dependencies>
     <dependency>
@@ -27,6 +27,12 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-server-common</artifactId>
+    </dependency>
+    <!-- For the package `junit`, which only tests use. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,6 +22,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -27,18 +30,20 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 
 /** A single-node KRaft broker on loopback. Its data lives in a temporary folder until it closes. */
-public final class LocalBroker implements AutoCloseable {
+public sealed class LocalBroker implements AutoCloseable permits LocalCluster {
   private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Duration POLL = Duration.ofMillis(20);
   private static @Nullable LocalBroker shared;
 
-  private final BrokerNode node;
+  private final List<BrokerNode> nodes;
+  private final String bootstrapServers;
   private final AtomicInteger topicNumbers = new AtomicInteger();
   private @Nullable Admin admin;
   private @Nullable KafkaProducer<String, String> producer;
 
-  private LocalBroker(BrokerNode node) {
-    this.node = node;
+  LocalBroker(List<BrokerNode> nodes, String bootstrapServers) {
+    this.nodes = nodes;
+    this.bootstrapServers = bootstrapServers;
   }
 
   /** Starts a broker of the caller's own, and returns when it takes requests. */
@@ -46,11 +51,29 @@ public final class LocalBroker implements AutoCloseable {
     return start(Map.of());
   }
 
-  /** The same, with some of the broker's settings replaced. */
+  /** The same, with some of the broker's settings replaced; {@code listeners} adds to its own. */
   public static LocalBroker start(Map<String, String> settings) {
-    BrokerNode node = BrokerNode.format(settings);
-    node.start();
-    return new LocalBroker(node);
+    List<String> addresses = NodeSettings.freeAddresses(2);
+    Properties all = NodeSettings.lone(addresses.get(0), addresses.get(1));
+    settings.forEach(
+        (key, value) -> all.put(key, key.equals("listeners") ? all.get(key) + "," + value : value));
+    BrokerNode node = BrokerNode.format(Uuid.randomUuid(), all, /* ownProcess= */ false);
+    return started(new LocalBroker(List.of(node), addresses.get(0)));
+  }
+
+  static <B extends LocalBroker> B started(B broker) {
+    try {
+      broker.restart();
+      return broker;
+    } catch (RuntimeException failed) {
+      broker.close();
+      throw failed;
+    }
+  }
+
+  /** A loopback address for a further listener. */
+  public static String freeAddress() {
+    return NodeSettings.freeAddresses(1).get(0);
   }
 
   /** The one broker that all tests in this JVM share. It closes when the JVM exits. */
@@ -63,7 +86,7 @@ public final class LocalBroker implements AutoCloseable {
   }
 
   public String bootstrapServers() {
-    return node.address();
+    return bootstrapServers;
   }
 
   /** A client that the broker owns and closes. */
@@ -87,7 +110,8 @@ public final class LocalBroker implements AutoCloseable {
 
   /** Returns when every partition can be written. */
   public void createTopic(String topic, int partitions, Map<String, String> settings) {
-    NewTopic wanted = new NewTopic(topic, partitions, (short) 1).configs(settings);
+    NewTopic wanted =
+        new NewTopic(topic, Optional.of(partitions), Optional.empty()).configs(settings);
     join(admin().createTopics(List.of(wanted)).all());
     awaitLeaders(topic, partitions);
   }
@@ -153,19 +177,23 @@ public final class LocalBroker implements AutoCloseable {
       admin.close(Duration.ZERO);
       admin = null;
     }
-    node.stop();
+    // The controller is the first to start, and the last to stop.
+    for (int index = nodes.size() - 1; index >= 0; index--) {
+      nodes.get(index).stop();
+    }
   }
 
   /** Brings the broker up again, stopping it first if it runs. */
   public synchronized void restart() {
     stop();
-    node.start();
+    nodes.forEach(BrokerNode::start);
+    nodes.forEach(BrokerNode::awaitReady);
   }
 
   @Override
   public synchronized void close() {
     stop();
-    node.deleteData();
+    nodes.forEach(BrokerNode::deleteData);
   }
 
   private synchronized KafkaProducer<String, String> producer() {

@@ -4,6 +4,7 @@ import dev.millrace.internal.io.SinkRun;
 import dev.millrace.internal.io.SinkWriter;
 import dev.millrace.internal.io.TransientFault;
 import dev.millrace.internal.io.WriterContext;
+import dev.millrace.internal.kafka.ClientLog;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.kafka.Periodic;
 import java.time.Duration;
@@ -51,7 +52,9 @@ final class ProducerRun implements SinkRun {
   public SinkWriter openWriter(int taskIndex, WriterContext context) {
     Deliveries ofTask = new Deliveries();
     deliveries.add(ofTask);
-    return new ProducerWriter(outlet, destinations, encoders.get(), ofTask, context);
+    return ClientLog.opened(
+        new ProducerWriter(outlet, destinations, encoders.get(), ofTask, context),
+        outlet instanceof Outlet.Plain ? client.owner() : "the transactions of " + client.owner());
   }
 
   /** Does not wait: a clean stop has passed a barrier, and after a fault the rows are replayed. */

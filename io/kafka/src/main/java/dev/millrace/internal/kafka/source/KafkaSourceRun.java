@@ -7,6 +7,7 @@ import dev.millrace.internal.io.ReaderContext;
 import dev.millrace.internal.io.SourceOffsets;
 import dev.millrace.internal.io.SourceReader;
 import dev.millrace.internal.io.SourceRun;
+import dev.millrace.internal.kafka.ClientLog;
 import dev.millrace.internal.kafka.Periodic;
 import dev.millrace.internal.kafka.Topics;
 import java.time.Duration;
@@ -68,7 +69,7 @@ final class KafkaSourceRun implements SourceRun {
             new Cursors(watch, dataLoss, taskIndex, taskCount, bounded, context),
             context);
     readers.add(reader);
-    return reader;
+    return ClientLog.opened(reader, source.client().owner());
   }
 
   @Override
