@@ -37,11 +37,12 @@ public record ClientChoice(boolean direct, String reason) {
 
   static ClientChoice of(ConnectorSettings settings, Optional<String> obstacle, String version) {
     Options options = settings.options();
-    String asked = wish(options, wish(new Options("`spark_conf`", settings.conf()), ""));
+    Options conf = new Options("`spark_conf`", settings.conf());
+    Optional<String> asked = wish(options).or(() -> wish(conf));
     String wish =
-        asked.isEmpty()
-            ? wish(new Options("the JVM", Map.of(KEY, System.getProperty(KEY, "auto"))), "auto")
-            : asked;
+        asked
+            .or(() -> wish(new Options("the JVM", Map.of(KEY, System.getProperty(KEY, "auto")))))
+            .orElseThrow();
     if (wish.equals("stock")) {
       return new ClientChoice(false, "`%s` is `stock`".formatted(KEY));
     }
@@ -58,7 +59,7 @@ public record ClientChoice(boolean direct, String reason) {
               ? "nothing here needs the stock one"
               : "`%s` is `direct`".formatted(KEY));
     }
-    if (asked.equals("direct")) {
+    if (asked.equals(Optional.of("direct"))) {
       throw options.error(
           "KAFKA_DIRECT_CLIENT_UNAVAILABLE",
           KEY,
@@ -73,8 +74,10 @@ public record ClientChoice(boolean direct, String reason) {
     return "Uses the %s Kafka client: %s".formatted(direct ? "direct" : "stock", reason);
   }
 
-  private static String wish(Options options, String fallback) {
-    return options.choice(KEY, fallback, "auto", "direct", "stock");
+  private static Optional<String> wish(Options options) {
+    return options
+        .string(KEY)
+        .map(unused -> options.choice(KEY, "auto", "auto", "direct", "stock"));
   }
 
   private static Optional<String> metricsObstacle(ClientSettings client) {
