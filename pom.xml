@@ -363,6 +363,13 @@
         <excludedGroups />
       </properties>
     </profile>
+    <!-- Also the benchmark's programs for other engines, which download those engines. -->
+    <profile>
+      <id>peers</id>
+      <modules>
+        <module>benchmarks/peers</module>
+      </modules>
+    </profile>
     <!-- The formatter and Checkstyle on all code; Error Prone with NullAway on the source. -->
     <profile>
       <id>lint</id>

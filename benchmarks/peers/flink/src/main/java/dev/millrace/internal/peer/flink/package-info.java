@@ -1,0 +1,5 @@
+/** The workloads on Flink's DataStream API. */
+@NullMarked
+package dev.millrace.internal.peer.flink;
+
+import org.jspecify.annotations.NullMarked;
