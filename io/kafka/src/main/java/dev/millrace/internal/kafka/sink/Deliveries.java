@@ -9,8 +9,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts one task's records from send to acknowledgement, by the barrier that follows them. After
- * one failure, no barrier that is still open or yet to come succeeds.
+ * Counts one task's records, or on the direct path its batches, from send to acknowledgement, by
+ * the barrier that follows them. After one failure, no barrier that is still open or yet to come
+ * succeeds.
  */
 final class Deliveries {
   /** The records between two barriers. */

@@ -1,5 +1,7 @@
 package dev.millrace.internal.kafka.sink;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.kafka.Topics;
@@ -11,6 +13,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
@@ -59,11 +63,18 @@ final class Destinations implements AutoCloseable {
   }
 
   /**
-   * Whether the broker would refuse the record for its size. It must not be sent then: if a tiny
+   * Throws if the broker would refuse the record for its size. It must not be sent then: if a tiny
    * record joins its batch, the producer splits that batch, and gets the same one again, without
    * end.
    */
-  boolean isTooLarge(ProducerRecord<byte[], byte[]> record, int keyAndValueBytes) {
+  void checkSize(ProducerRecord<byte[], byte[]> record, int keyAndValueBytes) {
+    if (isTooLarge(record, keyAndValueBytes)) {
+      throw new RecordTooLargeException(
+          "The topic takes at most %d bytes".formatted(sizeLimit(record.topic())));
+    }
+  }
+
+  private boolean isTooLarge(ProducerRecord<byte[], byte[]> record, int keyAndValueBytes) {
     long plainSize = RecordSizes.plain(record, keyAndValueBytes);
     if (plainSize <= sizeLimit(record.topic())) {
       return false;
@@ -71,6 +82,15 @@ final class Destinations implements AutoCloseable {
     long size = sizes.asSent(record, plainSize);
     // The limit may have been raised since it was last read.
     return size > sizeLimit(record.topic()) && size > readSizeLimit(record.topic());
+  }
+
+  /** Of a topic that has been checked. */
+  int partitions(String topic) {
+    return requireNonNull(partitionCounts.get(topic));
+  }
+
+  Compression compression() {
+    return sizes.compression();
   }
 
   int sizeLimit(String topic) {

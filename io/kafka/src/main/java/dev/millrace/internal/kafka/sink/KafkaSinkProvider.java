@@ -7,11 +7,15 @@ import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.io.SinkProvider;
 import dev.millrace.internal.io.SinkRun;
 import dev.millrace.internal.json.JsonOptions;
+import dev.millrace.internal.kafka.ClientChoice;
+import dev.millrace.internal.kafka.ClientLog;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.kafka.Topics;
 import dev.millrace.internal.options.Options;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code format: kafka} as a sink. */
@@ -42,20 +46,45 @@ public final class KafkaSinkProvider implements SinkProvider {
     JsonOptions.forWriting(
         options, settings.zone()); // Checked now, and read again in each flow's zone.
     ClientSettings client = ClientSettings.of(options);
+    boolean exactlyOnce = ExactlyOnce.isAskedFor(options);
     return new KafkaSink(
         options,
         client,
+        ClientChoice.of(settings, client, obstacle(client, exactlyOnce)),
         topic,
-        ExactlyOnce.isAskedFor(options) ? TransactionSettings.check(options, topic) : null);
+        exactlyOnce ? TransactionSettings.check(options, topic) : null);
+  }
+
+  /** What only the stock producer can do, if the sink needs any of it. */
+  private static Optional<String> obstacle(ClientSettings client, boolean exactlyOnce) {
+    if (exactlyOnce) {
+      return Optional.of("exactly-once output needs transactions");
+    }
+    if (client.given("partitioner.rack.aware").filter("true"::equalsIgnoreCase).isPresent()) {
+      return Optional.of("`kafka.partitioner.rack.aware` needs its partitioner");
+    }
+    return Stream.of("partitioner.class", "interceptor.classes")
+        .filter(key -> client.given(key).isPresent())
+        .findFirst()
+        .map(key -> "`kafka.%s` plugs into the stock producer".formatted(key));
   }
 
   /** Only an exactly-once sink has a {@code commitTopic}. */
   private record KafkaSink(
-      Options options, ClientSettings client, @Nullable String topic, @Nullable String commitTopic)
+      Options options,
+      ClientSettings client,
+      ClientChoice choice,
+      @Nullable String topic,
+      @Nullable String commitTopic)
       implements Sink {
     @Override
     public String description() {
       return "KafkaSink[" + (topic == null ? "by the column topic" : topic) + "]";
+    }
+
+    @Override
+    public Optional<String> note() {
+      return Optional.of(choice.describe());
     }
 
     @Override
@@ -66,9 +95,22 @@ public final class KafkaSinkProvider implements SinkProvider {
     @Override
     public SinkRun start(SinkInput input) {
       return start(
-          destinations ->
-              new ProducerRun(
-                  client, new Outlet.Plain(client), destinations, () -> encoder(input)));
+          destinations -> new ProducerRun(client, destinations, writers(input, destinations)));
+    }
+
+    private ProducerRun.Writers writers(SinkInput input, Destinations destinations) {
+      if (!choice.direct()) {
+        return new ProducerWriter.Sharing(
+            client.owner(), new Outlet.Plain(client), destinations, () -> encoder(input));
+      }
+      AtomicInteger count = new AtomicInteger();
+      return (deliveries, context) -> {
+        count.incrementAndGet();
+        DirectWriter writer =
+            new DirectWriter(client, destinations, encoder(input), deliveries, context, count::get);
+        // A side output may never get a row, so it connects only then.
+        return ClientLog.opened(writer.start(input.whole() ? null : topic), client.owner());
+      };
     }
 
     @Override

@@ -4,41 +4,40 @@ import dev.millrace.internal.io.SinkRun;
 import dev.millrace.internal.io.SinkWriter;
 import dev.millrace.internal.io.TransientFault;
 import dev.millrace.internal.io.WriterContext;
-import dev.millrace.internal.kafka.ClientLog;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.kafka.Periodic;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One flow's producer. Its tasks share it, so their rows fill the same batches. */
+/** One flow's writers, on either client. It warns when Kafka stops acknowledging their rows. */
 final class ProducerRun implements SinkRun {
   private static final Logger LOG = LoggerFactory.getLogger(ProducerRun.class);
   private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(5);
 
   private final ClientSettings client;
   private final Destinations destinations;
-  private final Supplier<RecordEncoder> encoders;
-  private final Outlet outlet;
+  private final Writers writers;
   private final List<Deliveries> deliveries = new CopyOnWriteArrayList<>();
   private final Periodic checks;
   private boolean stalled;
 
-  ProducerRun(
-      ClientSettings client,
-      Outlet outlet,
-      Destinations destinations,
-      Supplier<RecordEncoder> encoders) {
+  /** Makes each task's writer, and holds what they share. */
+  interface Writers {
+    SinkWriter open(Deliveries deliveries, WriterContext context);
+
+    default void close() {}
+  }
+
+  ProducerRun(ClientSettings client, Destinations destinations, Writers writers) {
     this.client = client;
     this.destinations = destinations;
-    this.encoders = encoders;
-    this.outlet = outlet;
+    this.writers = writers;
     this.checks = Periodic.start("millrace-kafka-deliveries", BETWEEN_CHECKS, this::warnOfStall);
   }
 
@@ -52,9 +51,7 @@ final class ProducerRun implements SinkRun {
   public SinkWriter openWriter(int taskIndex, WriterContext context) {
     Deliveries ofTask = new Deliveries();
     deliveries.add(ofTask);
-    return ClientLog.opened(
-        new ProducerWriter(outlet, destinations, encoders.get(), ofTask, context),
-        outlet instanceof Outlet.Plain ? client.owner() : "the transactions of " + client.owner());
+    return writers.open(ofTask, context);
   }
 
   /** Does not wait: a clean stop has passed a barrier, and after a fault the rows are replayed. */
@@ -70,13 +67,13 @@ final class ProducerRun implements SinkRun {
                     null)));
     boolean interrupted = Thread.interrupted(); // Or the producer would throw, half closed.
     destinations.close();
-    outlet.close();
+    writers.close();
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
   }
 
-  /** The producer retries in silence for two minutes. */
+  /** Both clients retry in silence for two minutes. */
   private void warnOfStall() {
     boolean before = stalled;
     stalled = false;

@@ -1,27 +1,21 @@
 package dev.millrace.internal.kafka.sink;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.millrace.errors.MillraceException;
-import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.io.SinkWriter;
 import dev.millrace.internal.io.WriterContext;
+import dev.millrace.internal.kafka.ClientLog;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.InvalidRecordException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.errors.InvalidTimestampException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one task's rows with the stock producer. */
@@ -33,6 +27,22 @@ record ProducerWriter(
     WriterContext context)
     implements SinkWriter {
 
+  /** A flow's tasks share one producer, so their rows fill the same batches. */
+  record Sharing(
+      String owner, Outlet outlet, Destinations destinations, Supplier<RecordEncoder> encoders)
+      implements ProducerRun.Writers {
+    @Override
+    public SinkWriter open(Deliveries deliveries, WriterContext context) {
+      return ClientLog.opened(
+          new ProducerWriter(outlet, destinations, encoders.get(), deliveries, context), owner);
+    }
+
+    @Override
+    public void close() {
+      outlet.close();
+    }
+  }
+
   @Override
   public void write(Row row) {
     if (deliveries.hasFailed()) {
@@ -41,7 +51,7 @@ record ProducerWriter(
     }
     ProducerRecord<byte[], byte[]> record;
     try {
-      record = toRecord(row);
+      record = encoder.toRecord(row);
     } catch (MillraceException unfit) {
       if (context.deadLetterOutput(context.origin().split(), context.origin().offset(), unfit)) {
         return;
@@ -52,10 +62,7 @@ record ProducerWriter(
         record.topic(), requireNonNullElse(record.partition(), RecordEncoder.ANY_PARTITION));
     Delivery delivery = new Delivery(this, record);
     try {
-      if (destinations.isTooLarge(record, delivery.size)) {
-        throw new RecordTooLargeException(
-            "The topic takes at most %d bytes".formatted(destinations.sizeLimit(record.topic())));
-      }
+      destinations.checkSize(record, delivery.size);
       outlet.send(record, delivery);
     } catch (InterruptException stopping) {
       deliveries.fail(stopping);
@@ -76,41 +83,6 @@ record ProducerWriter(
 
   @Override
   public void close() {}
-
-  private ProducerRecord<byte[], byte[]> toRecord(Row row) {
-    String topic = encoder.topic(row);
-    int partition = encoder.partition(row);
-    return new ProducerRecord<>(
-        topic,
-        partition == RecordEncoder.ANY_PARTITION ? null : partition,
-        copy(encoder.key(row)),
-        copy(encoder.value(row)),
-        headers(encoder.headers(row)));
-  }
-
-  private static byte @Nullable [] copy(@Nullable Bytes bytes) {
-    return bytes == null ? null : bytes.toArray();
-  }
-
-  private static @Nullable List<Header> headers(@Nullable Row array) {
-    if (array == null) {
-      return null;
-    }
-    List<Header> headers = new ArrayList<>();
-    Row header = new Row();
-    Bytes cell = new Bytes();
-    for (int i = 0; i < array.size(); i++) {
-      if (array.isNull(i) || array.getRow(i, header).isNull(0)) {
-        throw new MillraceException(
-            "KAFKA_NULL_HEADER_KEY",
-            "The column `headers` holds a header without a key. Filter it out.");
-      }
-      String key = new String(header.getBytes(0, cell).toArray(), UTF_8);
-      headers.add(
-          new RecordHeader(key, header.isNull(1) ? null : header.getBytes(1, cell).toArray()));
-    }
-    return headers;
-  }
 
   /** One record on its way. It keeps what an error would name, and not the record's bytes. */
   private static final class Delivery implements Callback {
@@ -145,7 +117,13 @@ record ProducerWriter(
       if (isBystander(failed)) {
         return; // It stays unacknowledged, and the record that is to blame fails the flow.
       }
-      MillraceException fault = explain(failed);
+      MillraceException fault =
+          RecordFaults.explain(
+              writer.outlet()::fault,
+              topic,
+              size,
+              writer.context().describe(split, offset),
+              failed);
       if (failed instanceof RecordTooLargeException
           && writer.context().deadLetterOutput(split, offset, fault)) {
         writer.deliveries().acknowledge(stretch);
@@ -161,28 +139,6 @@ record ProducerWriter(
       return failed.getClass() == KafkaException.class
           && String.valueOf(failed.getMessage())
               .startsWith("Failed to append record because it was part of a batch");
-    }
-
-    private MillraceException explain(Exception failed) {
-      MillraceException fault =
-          writer
-              .outlet()
-              .fault(
-                  "writing %d bytes to the topic `%s` (from %s)"
-                      .formatted(size, topic, writer.context().describe(split, offset)),
-                  failed);
-      if (failed instanceof InvalidRecordException || failed instanceof InvalidTimestampException) {
-        return new MillraceException(
-            "KAFKA_RECORD_REJECTED",
-            fault.getDetail()
-                + " Change the row or the topic's settings; a compacted topic needs a `key` that is not NULL.");
-      }
-      return failed instanceof RecordTooLargeException
-          ? new MillraceException(
-              "KAFKA_RECORD_TOO_LARGE",
-              fault.getDetail()
-                  + " Make the row smaller, or raise both `kafka.max.request.size` and the topic's `max.message.bytes`.")
-          : fault;
     }
   }
 }

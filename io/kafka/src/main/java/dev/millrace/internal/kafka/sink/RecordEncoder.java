@@ -9,10 +9,17 @@ import dev.millrace.internal.io.SinkInput;
 import dev.millrace.internal.json.JsonOptions;
 import dev.millrace.internal.json.JsonRowWriter;
 import dev.millrace.internal.kafka.Topics;
+import dev.millrace.internal.kafka.direct.produce.KeyHash;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import org.agrona.collections.Int2ObjectHashMap;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the parts of a row's record, as views that last until the next row. One thread uses it. */
@@ -26,14 +33,16 @@ final class RecordEncoder {
   private final boolean keyedByGroup;
   private final BytesBuilder valueText = new BytesBuilder();
   private final BytesBuilder keyText = new BytesBuilder();
-  private final BytesBuilder topicText = new BytesBuilder();
+  private final Int2ObjectHashMap<KnownTopic> topicsByHash = new Int2ObjectHashMap<>();
   private final RowWriter keyRow = new RowWriter();
   private final Bytes value = new Bytes();
   private final Bytes key = new Bytes();
   private final Bytes topicCell = new Bytes();
   private final Row headers = new Row();
-  private String topic;
-  private boolean legalTopic;
+  private final Row header = new Row();
+  private final String topic;
+
+  private record KnownTopic(String name, Bytes text) {}
 
   RecordEncoder(
       SinkColumns columns, SinkInput input, @Nullable String fixedTopic, JsonOptions json) {
@@ -62,18 +71,20 @@ final class RecordEncoder {
           "KAFKA_NULL_TOPIC_IN_DATA",
           "The column `topic` is NULL. Give each row a topic, or the sink the option `topic`.");
     }
-    if (!row.getBytes(columns.topic, topicCell).contentEquals(topicText.view())) {
-      topicText.clear().append(topicCell);
-      topic = new String(topicCell.array(), topicCell.offset(), topicCell.length(), UTF_8);
-      legalTopic = Topics.isLegalName(topic);
+    int hash = KeyHash.of(row.getBytes(columns.topic, topicCell));
+    KnownTopic known = topicsByHash.get(hash);
+    if (known != null && known.text().contentEquals(topicCell)) {
+      return known.name();
     }
-    if (!legalTopic) {
+    String name = new String(topicCell.array(), topicCell.offset(), topicCell.length(), UTF_8);
+    if (!Topics.isLegalName(name)) {
       throw new MillraceException(
           "KAFKA_INVALID_TOPIC_IN_DATA",
           "The column `topic` is `%s`, but a topic's name holds only letters, digits, `.`, `_` and `-`."
-              .formatted(topic));
+              .formatted(name));
     }
-    return topic;
+    topicsByHash.put(hash, new KnownTopic(name, Bytes.utf8(name)));
+    return name;
   }
 
   int partition(Row row) {
@@ -120,11 +131,50 @@ final class RecordEncoder {
     return valueText.view();
   }
 
-  /** An array of structs, each a key and a value. */
+  /** An array of structs, each a key that is not NULL and a value. */
   @Nullable Row headers(Row row) {
-    return columns.headers == SinkColumns.NONE || row.isNull(columns.headers)
-        ? null
-        : row.getRow(columns.headers, headers);
+    if (columns.headers == SinkColumns.NONE || row.isNull(columns.headers)) {
+      return null;
+    }
+    row.getRow(columns.headers, headers);
+    for (int i = 0; i < headers.size(); i++) {
+      if (headers.isNull(i) || headers.getRow(i, header).isNull(0)) {
+        throw new MillraceException(
+            "KAFKA_NULL_HEADER_KEY",
+            "The column `headers` holds a header without a key. Filter it out.");
+      }
+    }
+    return headers;
+  }
+
+  /** A copy, as the stock producer takes it. */
+  ProducerRecord<byte[], byte[]> toRecord(Row row) {
+    String name = topic(row);
+    int partition = partition(row);
+    return new ProducerRecord<>(
+        name,
+        partition == ANY_PARTITION ? null : partition,
+        copy(key(row)),
+        copy(value(row)),
+        copyHeaders(headers(row)));
+  }
+
+  private static byte @Nullable [] copy(@Nullable Bytes bytes) {
+    return bytes == null ? null : bytes.toArray();
+  }
+
+  private @Nullable List<Header> copyHeaders(@Nullable Row array) {
+    if (array == null) {
+      return null;
+    }
+    List<Header> copies = new ArrayList<>();
+    Bytes cell = new Bytes();
+    for (int i = 0; i < array.size(); i++) {
+      String name = new String(array.getRow(i, header).getBytes(0, cell).toArray(), UTF_8);
+      copies.add(
+          new RecordHeader(name, header.isNull(1) ? null : header.getBytes(1, cell).toArray()));
+    }
+    return copies;
   }
 
   private boolean hasNullKey(Row row) {

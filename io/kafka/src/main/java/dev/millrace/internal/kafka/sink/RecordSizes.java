@@ -32,6 +32,18 @@ final class RecordSizes {
             : atLevel(type, Integer.parseInt(level.toString().strip()));
   }
 
+  Compression compression() {
+    return compression;
+  }
+
+  /** At least {@link #plain}, from the size of the headers as a batch holds them. */
+  static long plainAtMost(int keyAndValueBytes, int encodedHeaderBytes) {
+    // An encoded header takes two bytes or more.
+    return (long) keyAndValueBytes
+        + RECORD_OVERHEAD_BYTES
+        + (long) encodedHeaderBytes * HEADER_OVERHEAD_BYTES / 2;
+  }
+
   static long plain(ProducerRecord<byte[], byte[]> record, int keyAndValueBytes) {
     long size = (long) keyAndValueBytes + RECORD_OVERHEAD_BYTES;
     for (Header header : record.headers()) {

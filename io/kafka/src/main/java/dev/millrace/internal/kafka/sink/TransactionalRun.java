@@ -53,7 +53,15 @@ final class TransactionalRun implements CommittingRun {
     for (int index = 0; index < 2; index++) {
       TransactionalProducer producer = new TransactionalProducer(settings, index);
       producers.add(producer);
-      runs.add(new ProducerRun(settings.client(), producer, destinations, encoders));
+      runs.add(
+          new ProducerRun(
+              settings.client(),
+              destinations,
+              new ProducerWriter.Sharing(
+                  "the transactions of " + settings.client().owner(),
+                  producer,
+                  destinations,
+                  encoders)));
       producer.takeOver();
     }
   }
