@@ -29,6 +29,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -143,6 +144,8 @@ public final class ClientSettings {
     settings.keySet().removeIf(key -> key.startsWith("group."));
     settings.put("enable.auto.commit", "false");
     settings.put("auto.offset.reset", "none");
+    settings.put("key.deserializer", ByteBufferDeserializer.class);
+    settings.put("value.deserializer", ByteBufferDeserializer.class);
     return settings;
   }
 

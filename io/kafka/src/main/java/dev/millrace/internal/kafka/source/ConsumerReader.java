@@ -2,12 +2,13 @@ package dev.millrace.internal.kafka.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.io.Doorbell;
 import dev.millrace.internal.io.ReaderContext;
 import dev.millrace.internal.io.SourceReader;
+import dev.millrace.internal.kafka.HeapBuffers;
 import dev.millrace.internal.kafka.Topics;
 import dev.millrace.internal.kafka.source.Cursors.Cursor;
-import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.RowWriter;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -16,7 +17,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -25,7 +25,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.WakeupException;
-import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one task's partitions with the stock consumer. */
@@ -39,6 +39,8 @@ final class ConsumerReader implements SourceReader {
   private final RecordRows rows;
   private final KafkaConsumer<ByteBuffer, ByteBuffer> consumer;
   private final Doorbell doorbell = new Doorbell();
+  private final Bytes key = new Bytes();
+  private final Bytes value = new Bytes();
 
   // What the last fetch brought: the partitions to go, and the rest of the current one's records.
   private ConsumerRecords<ByteBuffer, ByteBuffer> fetched = ConsumerRecords.empty();
@@ -55,15 +57,7 @@ final class ConsumerReader implements SourceReader {
     this.cursors = cursors;
     this.context = context;
     this.rows = new RecordRows(source.includeHeaders(), context);
-    this.consumer =
-        source
-            .client()
-            .open(
-                () ->
-                    new KafkaConsumer<>(
-                        source.client().forConsumer(),
-                        new ByteBufferDeserializer(),
-                        new ByteBufferDeserializer()));
+    this.consumer = source.client().open(() -> new KafkaConsumer<>(source.client().forConsumer()));
     assign();
   }
 
@@ -145,13 +139,19 @@ final class ConsumerReader implements SourceReader {
     while (count < maxRows && records.hasNext()) {
       ConsumerRecord<ByteBuffer, ByteBuffer> record = records.next();
       if (record.offset() < cursor.stop) {
-        long producedMicros =
-            record.timestamp() < 0
-                ? Origin.NO_TIME
-                : TimeUnit.MILLISECONDS.toMicros(record.timestamp());
-        context.emit(
-            rows.toRow(record, cursor.topicUtf8), cursor.split, record.offset(), producedMicros);
-        cursor.next = record.offset() + 1;
+        if (rows.usesHeaders()) {
+          for (Header header : record.headers()) {
+            rows.addHeader(
+                Bytes.utf8(header.key()), header.value() == null ? null : Bytes.of(header.value()));
+          }
+        }
+        rows.emit(
+            cursor,
+            record.offset(),
+            record.timestamp(),
+            record.timestampType(),
+            HeapBuffers.view(record.key(), key),
+            HeapBuffers.view(record.value(), value));
         count++;
       }
     }

@@ -2,6 +2,7 @@ package dev.millrace.internal.kafka.source;
 
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.SourceRun;
+import dev.millrace.internal.kafka.ClientChoice;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.kafka.Topics;
 import dev.millrace.internal.types.StructType;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A Kafka source whose options have been checked. */
 record KafkaSource(
     ClientSettings client,
+    ClientChoice choice,
     StartingOffsets starting,
     boolean failOnDataLoss,
     GroupName group,
@@ -28,6 +30,11 @@ record KafkaSource(
   @Override
   public String description() {
     return "KafkaV2[" + subscription.description() + "]";
+  }
+
+  @Override
+  public Optional<String> note() {
+    return Optional.of(choice.describe());
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.millrace.internal.kafka.source;
 import dev.millrace.internal.io.ConnectorSettings;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.SourceProvider;
+import dev.millrace.internal.kafka.ClientChoice;
 import dev.millrace.internal.kafka.ClientSettings;
 import dev.millrace.internal.options.Options;
 import java.util.List;
@@ -39,12 +40,22 @@ public final class KafkaSourceProvider implements SourceProvider {
     ClientSettings client = ClientSettings.of(options);
     return new KafkaSource(
         client,
+        choose(settings, client),
         StartingOffsets.of(options),
         options.bool("failOnDataLoss", true),
         GroupName.of(options, client),
         headers,
         options.integer("maxPartitions", 1, MAX_TASKS),
         Subscription.of(options));
+  }
+
+  static ClientChoice choose(ConnectorSettings settings, ClientSettings client) {
+    return ClientChoice.of(
+        settings,
+        client,
+        client
+            .given("client.rack")
+            .map(unused -> "`kafka.client.rack` asks to read from followers"));
   }
 
   static void refuseAsSparkDoes(Options options) {

@@ -62,12 +62,11 @@ final class KafkaSourceRun implements SourceRun {
 
   @Override
   public SourceReader openReader(int taskIndex, ReaderContext context) {
+    Cursors cursors = new Cursors(watch, dataLoss, taskIndex, taskCount, bounded, context);
     SourceReader reader =
-        new ConsumerReader(
-            source,
-            topics,
-            new Cursors(watch, dataLoss, taskIndex, taskCount, bounded, context),
-            context);
+        source.choice().direct()
+            ? new DirectReader(source, topics, cursors, context)
+            : new ConsumerReader(source, topics, cursors, context);
     readers.add(reader);
     return ClientLog.opened(reader, source.client().owner());
   }

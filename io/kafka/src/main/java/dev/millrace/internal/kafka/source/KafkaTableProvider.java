@@ -39,9 +39,11 @@ public final class KafkaTableProvider implements TableProvider {
     options.choice("startingOffsets", "earliest", "earliest");
     boolean headers = options.bool("includeHeaders", false);
     settings.rejectSchema(RecordRows.schema(headers));
+    ClientSettings client = ClientSettings.of(options);
     return new KafkaTable(
         new KafkaSource(
-            ClientSettings.of(options),
+            client,
+            KafkaSourceProvider.choose(settings, client),
             StartingOffsets.of(new Options(options.owner(), Map.of("startingOffsets", "earliest"))),
             // A gap may have held tombstones. The fault makes the table start over.
             /* failOnDataLoss= */ true,

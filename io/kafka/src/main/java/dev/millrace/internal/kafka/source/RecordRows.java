@@ -1,21 +1,17 @@
 package dev.millrace.internal.kafka.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.internal.bytes.Bytes;
-import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.io.RawRecord;
 import dev.millrace.internal.io.ReaderContext;
 import dev.millrace.internal.io.RecordPlace;
+import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.types.ArrayType;
 import dev.millrace.internal.types.AtomicType;
 import dev.millrace.internal.types.StructType;
-import java.nio.ByteBuffer;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /** Turns records into rows of Spark's columns, leaving out the bytes that the flow does not use. */
@@ -37,9 +33,15 @@ final class RecordRows {
   private final RowWriter row = new RowWriter();
   private final RowWriter headers = new RowWriter();
   private final RowWriter header = new RowWriter();
-  private @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> current;
+  private final ReaderContext context;
+  private boolean hasHeaders;
+
+  // Of the record that is being handed over.
+  private @Nullable Bytes key;
+  private @Nullable Bytes value;
 
   RecordRows(boolean includeHeaders, ReaderContext context) {
+    this.context = context;
     this.width = schema(includeHeaders).size();
     this.usesKey = context.isUsed(KEY);
     this.usesValue = context.isUsed(VALUE);
@@ -70,60 +72,66 @@ final class RecordRows {
         row.getBytes(TOPIC, new Bytes()).toString(), row.getInt(PARTITION), row.getLong(OFFSET));
   }
 
-  Row toRow(ConsumerRecord<ByteBuffer, ByteBuffer> record, byte[] topicUtf8) {
-    current = record;
+  boolean usesHeaders() {
+    return usesHeaders;
+  }
+
+  /** Adds a header to the next row. */
+  void addHeader(Bytes name, @Nullable Bytes content) {
+    if (!hasHeaders) {
+      headers.start(0);
+      hasHeaders = true;
+    }
+    setBytes(header.start(2).setBytes(0, name), 1, content);
+    headers.setRow(headers.add(), header.finish());
+  }
+
+  /** Hands the record to the task, and moves the cursor past it. */
+  @SuppressWarnings("ReferenceEquality")
+  void emit(
+      Cursors.Cursor cursor,
+      long offset,
+      long timestampMillis,
+      TimestampType timestampType,
+      @Nullable Bytes newKey,
+      @Nullable Bytes newValue) {
+    // The readers reuse their views, and storing a reference costs a write barrier.
+    if (key != newKey || value != newValue) {
+      key = newKey;
+      value = newValue;
+    }
+    long micros = TimeUnit.MILLISECONDS.toMicros(timestampMillis);
     row.start(width)
-        .setInt(PARTITION, record.partition())
-        .setLong(OFFSET, record.offset())
-        .setLong(TIMESTAMP, TimeUnit.MILLISECONDS.toMicros(record.timestamp()))
-        .setInt(TIMESTAMP_TYPE, record.timestampType().id);
+        .setInt(PARTITION, cursor.assignment.partition().partition())
+        .setLong(OFFSET, offset)
+        .setLong(TIMESTAMP, micros)
+        .setInt(TIMESTAMP_TYPE, timestampType.id);
     if (usesKey) {
-      setBytes(row, KEY, record.key());
+      setBytes(row, KEY, newKey);
     }
     if (usesValue) {
-      setBytes(row, VALUE, record.value());
+      setBytes(row, VALUE, newValue);
     }
     if (usesTopic) {
-      row.setBytes(TOPIC, topicUtf8, 0, topicUtf8.length);
+      row.setBytes(TOPIC, cursor.topicUtf8, 0, cursor.topicUtf8.length);
     }
-    if (usesHeaders) {
-      setHeaders(record.headers());
-    }
-    return row.finish();
-  }
-
-  /** The record of the last row, as a {@link RawRecord}. */
-  void copyRecord(RowWriter into) {
-    if (current != null) {
-      setBytes(into, RawRecord.KEY, current.key());
-      setBytes(into, RawRecord.VALUE, current.value());
-    }
-  }
-
-  private static void setBytes(RowWriter row, int column, @Nullable ByteBuffer bytes) {
-    if (bytes != null) {
-      BytesBuilder data = row.data();
-      int from = data.length();
-      int length = bytes.remaining();
-      bytes.get(bytes.position(), data.reserve(length), from, length);
-      data.setLength(from + length);
-      row.setAppended(column, from);
-    }
-  }
-
-  private void setHeaders(Iterable<Header> given) {
-    headers.start(0);
-    for (Header each : given) {
-      byte[] key = each.key().getBytes(UTF_8);
-      byte[] value = each.value();
-      header.start(2).setBytes(0, key, 0, key.length);
-      if (value != null) {
-        header.setBytes(1, value, 0, value.length);
-      }
-      headers.setRow(headers.add(), header.finish());
-    }
-    if (headers.size() > 0) {
+    if (hasHeaders) {
       row.setRow(HEADERS, headers.finish());
+      hasHeaders = false;
+    }
+    context.emit(row.finish(), cursor.split, offset, timestampMillis < 0 ? Origin.NO_TIME : micros);
+    cursor.next = offset + 1;
+  }
+
+  /** The record that is being handed over, as a {@link RawRecord}. */
+  void copyRecord(RowWriter into) {
+    setBytes(into, RawRecord.KEY, key);
+    setBytes(into, RawRecord.VALUE, value);
+  }
+
+  private static void setBytes(RowWriter row, int column, @Nullable Bytes bytes) {
+    if (bytes != null) {
+      row.setBytes(column, bytes);
     }
   }
 }
