@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ChangeLog implements ChangeSink {
   private static final int BUFFERS = 4;
-  private static final int FEWEST_LOGS_TO_MERGE = 8;
+  private static final int FEWEST_LOGS_TO_MERGE = 32;
+
+  /**
+   * The next checkpoint merges everything anyway, so merges before it only bound files and disk.
+   */
+  private static final int WEIGHT_TO_REWRITE = 4;
 
   private final Scratch scratch;
   private final Executor background;
@@ -83,7 +88,8 @@ public final class ChangeLog implements ChangeSink {
   private BytesBuilder spill(BytesBuilder changes) throws IOException {
     logs.add(scratch.write(output -> merger.sort(changes, output)));
     List<Scratch.Log> merged =
-        logs.subList(LogMerger.mergeStart(logs, FEWEST_LOGS_TO_MERGE), logs.size());
+        logs.subList(
+            LogMerger.mergeStart(logs, FEWEST_LOGS_TO_MERGE, WEIGHT_TO_REWRITE), logs.size());
     if (!merged.isEmpty()) {
       Scratch.Log result = scratch.write(output -> merger.merge(merged, true, output));
       merged.forEach(Scratch.Log::close);

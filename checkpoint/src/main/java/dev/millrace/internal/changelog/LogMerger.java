@@ -8,12 +8,8 @@ import dev.millrace.internal.state.StoredKey;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.function.BiConsumer;
-import org.agrona.BitUtil;
 import org.agrona.CloseHelper;
 import org.agrona.collections.IntArrayList;
 
@@ -33,17 +29,18 @@ public final class LogMerger {
   private final BytesBuilder seen = new BytesBuilder();
   private long seenPosition;
   private final IntArrayList offsets = new IntArrayList();
-  private long[] order = new long[0];
+  private final RadixSort order = new RadixSort();
 
   /**
    * Where a list of logs, oldest first, should be merged from; its size if not at all. A log is
-   * rewritten only once the later ones outweigh it, so each change is copied only a few times.
+   * rewritten only once the later ones are {@code weight} times as large, so each change is copied
+   * only a few times.
    */
-  public static int mergeStart(List<? extends SortedLog> logs, int fewestLogs) {
+  public static int mergeStart(List<? extends SortedLog> logs, int fewestLogs, int weight) {
     int start = logs.size();
     long laterBytes = 0;
     for (int i = logs.size() - 1; i >= 0; i--) {
-      if (logs.get(i).bytes() <= laterBytes && logs.size() - i >= fewestLogs) {
+      if (weight * logs.get(i).bytes() <= laterBytes && logs.size() - i >= fewestLogs) {
         start = i;
       }
       laterBytes += logs.get(i).bytes();
@@ -101,21 +98,17 @@ public final class LogMerger {
     if (count > 1 << INDEX_BITS) {
       throw new IllegalArgumentException("Too many changes for one buffer: " + count);
     }
-    if (order.length < count) {
-      order = new long[BitUtil.findNextPositivePowerOfTwo(count)];
-    }
+    long[] unsorted = order.input(count);
     for (int age = 0; age < count; age++) {
-      order[age] =
-          StoredKey.position(Records.key(array, offsets.getInt(count - 1 - age), key)) << INDEX_BITS
-              | age;
+      unsorted[age] =
+          rank(StoredKey.position(Records.key(array, offsets.getInt(count - 1 - age), key)), age);
     }
-    Arrays.sort(order, 0, count);
+    long[] sorted = order.sortByBitsFrom(INDEX_BITS, count);
     LogWriter writer = new LogWriter(output, blocks);
     seen.clear();
     for (int i = 0; i < count; i++) {
-      int age = (int) order[i] & ((1 << INDEX_BITS) - 1);
-      int at = offsets.getInt(count - 1 - age);
-      if (isFirstOfKey(order[i] >>> INDEX_BITS, array, at)) {
+      int at = offsets.getInt(count - 1 - age(sorted[i]));
+      if (isFirstOfKey(sorted[i] >>> INDEX_BITS, array, at)) {
         writer.append(array, at);
       }
     }
@@ -125,30 +118,40 @@ public final class LogMerger {
   private void forEachLatest(
       List<? extends SortedLog> logs, KeyGroupRange range, RecordAction action) throws IOException {
     List<LogReader> readers = new ArrayList<>();
-    Queue<LogReader> next = new PriorityQueue<>(LogReader.BY_POSITION_THEN_AGE);
+    Tournament next = new Tournament(logs.size());
     seen.clear();
     try {
-      for (int i = 0; i < logs.size(); i++) {
-        if (i == readBlocks.size()) {
+      for (int age = 0; age < logs.size(); age++) {
+        if (age == readBlocks.size()) {
           readBlocks.add(new BytesBuilder());
         }
-        LogReader reader = new LogReader(logs.get(i), range, logs.size() - i, readBlocks.get(i));
-        readers.add(reader);
-        if (reader.advance()) {
-          next.add(reader);
-        }
+        readers.add(new LogReader(logs.get(logs.size() - 1 - age), range, readBlocks.get(age)));
+        next.set(age, advance(readers.get(age), age));
       }
-      for (LogReader reader = next.poll(); reader != null; reader = next.poll()) {
+      while (next.least() != Tournament.NONE) {
+        int age = age(next.least());
+        LogReader reader = readers.get(age);
         if (isFirstOfKey(reader.position(), reader.array(), reader.offset())) {
           action.run(reader.array(), reader.offset());
         }
-        if (reader.advance()) {
-          next.add(reader);
-        }
+        next.set(age, advance(reader, age));
       }
     } finally {
       CloseHelper.quietCloseAll(readers);
     }
+  }
+
+  private static long advance(LogReader reader, int age) throws IOException {
+    return reader.advance() ? rank(reader.position(), age) : Tournament.NONE;
+  }
+
+  /** Orders changes by position, and then newest first. */
+  private static long rank(long position, int age) {
+    return position << INDEX_BITS | age;
+  }
+
+  private static int age(long rank) {
+    return (int) rank & ((1 << INDEX_BITS) - 1);
   }
 
   /** Records must come by position, and within a position newest first. */

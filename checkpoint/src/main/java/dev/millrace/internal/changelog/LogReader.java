@@ -8,43 +8,37 @@ import dev.millrace.internal.state.StoredKey;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Comparator;
 import java.util.zip.CRC32C;
 
 /** Steps through the records of some key groups of a {@link SortedLog}, checking each block. */
 final class LogReader implements Closeable {
-  static final Comparator<LogReader> BY_POSITION_THEN_AGE =
-      (left, right) ->
-          left.position != right.position
-              ? Long.compare(left.position, right.position)
-              : Integer.compare(left.age, right.age);
+  /** The blocks of a short log are small, so one read takes in several. */
+  private static final int READ_BYTES = 1 << 15;
 
   private final SortedLog log;
   private final KeyGroupRange range;
-  private final int age;
+
   private final InputStream input;
   private final CRC32C checksum = new CRC32C();
   private final Bytes key = new Bytes();
-  // Headers go here too, since the JDK's streams allocate whenever the array changes.
-  private final BytesBuilder block;
-
+  private final BytesBuilder buffer;
   private boolean started;
+  // Offsets in the buffer: of this record, of the next, and of what has not been taken yet.
   private int offset;
   private int nextOffset;
+  private int taken;
   private long position;
 
-  /** The age is lowest for the newest of the logs that are read together. */
-  LogReader(SortedLog log, KeyGroupRange range, int age, BytesBuilder block) throws IOException {
+  LogReader(SortedLog log, KeyGroupRange range, BytesBuilder buffer) throws IOException {
     this.log = log;
     this.range = range;
-    this.age = age;
-    this.block = block.clear();
+    this.buffer = buffer.clear();
     this.input = log.open();
   }
 
   /** Moves to the next record; false, once, if there is none. */
   boolean advance() throws IOException {
-    if (nextOffset == block.length() && !readBlock()) {
+    if (nextOffset == taken && !readBlock()) {
       return false;
     }
     offset = nextOffset;
@@ -58,7 +52,7 @@ final class LogReader implements Closeable {
   }
 
   byte[] array() {
-    return block.array();
+    return buffer.array();
   }
 
   int offset() {
@@ -77,41 +71,54 @@ final class LogReader implements Closeable {
   private boolean readBlock() throws IOException {
     if (!started) {
       started = true;
-      byte[] header = read(SortedLog.FILE_HEADER_BYTES);
-      if (LittleEndian.getInt(header, 0) != SortedLog.MAGIC
-          || LittleEndian.getInt(header, 4) != SortedLog.VERSION) {
+      int header = take(SortedLog.FILE_HEADER_BYTES);
+      if (intAt(header) != SortedLog.MAGIC || intAt(header + 4) != SortedLog.VERSION) {
         throw new DamagedFileException(log.describe(), "is not a state log of format 1");
       }
     }
     while (true) {
-      byte[] header = read(SortedLog.BLOCK_HEADER_BYTES);
-      check(header, 12, LittleEndian.getInt(header, 12));
-      int group = LittleEndian.getInt(header, 0);
-      int length = LittleEndian.getInt(header, 4);
-      int recordsChecksum = LittleEndian.getInt(header, 8);
+      int header = take(SortedLog.BLOCK_HEADER_BYTES);
+      check(header, 12, intAt(header + 12));
+      int group = intAt(header);
+      int length = intAt(header + 4);
+      int recordsChecksum = intAt(header + 8);
       if (group >= range.end()) {
         return false;
       }
       if (group >= range.first()) {
-        check(read(length), length, recordsChecksum);
-        nextOffset = 0;
+        nextOffset = take(length);
+        check(nextOffset, length, recordsChecksum);
         return true;
       }
-      input.skipNBytes(length);
+      int buffered = Math.min(length, buffer.length() - taken);
+      taken += buffered;
+      input.skipNBytes(length - buffered);
     }
   }
 
-  private byte[] read(int count) throws IOException {
-    byte[] array = block.clear().reserve(count);
-    if (input.readNBytes(array, 0, count) < count) {
-      throw new DamagedFileException(log.describe(), "ends too early");
+  /** Gives the offset in the buffer of the next bytes of the log. */
+  private int take(int count) throws IOException {
+    int left = buffer.length() - taken;
+    if (left < count) {
+      System.arraycopy(array(), taken, array(), 0, left);
+      buffer.setLength(left);
+      taken = 0;
+      int wanted = Math.max(count, READ_BYTES) - left;
+      buffer.setLength(left + input.readNBytes(buffer.reserve(wanted), left, wanted));
+      if (buffer.length() < count) {
+        throw new DamagedFileException(log.describe(), "ends too early");
+      }
     }
-    block.setLength(count);
-    return array;
+    taken += count;
+    return taken - count;
   }
 
-  private void check(byte[] array, int count, int expected) throws DamagedFileException {
-    if (LogWriter.crc(checksum, array, 0, count) != expected) {
+  private int intAt(int at) {
+    return LittleEndian.getInt(array(), at);
+  }
+
+  private void check(int at, int count, int expected) throws DamagedFileException {
+    if (LogWriter.crc(checksum, array(), at, count) != expected) {
       throw new DamagedFileException(log.describe(), "fails its checksum");
     }
   }

@@ -165,6 +165,7 @@ public final class DurableStore implements CheckpointStore {
               return new Sizing(
                   range,
                   sizes.cacheBytes(),
+                  sizes.budget(),
                   table.entries() / taskCount,
                   table.bytes() / taskCount);
             },

@@ -87,7 +87,7 @@ final class LogChains {
     long storedBytes = logs.stream().mapToLong(SortedLog::bytes).sum();
     long liveBytes = table.bytes() + table.entries() * Records.HEADER_BYTES;
     boolean mostlyDead = storedBytes > MOST_BYTES_PER_LIVE_BYTE * liveBytes + NEGLIGIBLE_BYTES;
-    int start = mostlyDead ? 0 : LogMerger.mergeStart(logs, FEWEST_LOGS_TO_MERGE);
+    int start = mostlyDead ? 0 : LogMerger.mergeStart(logs, FEWEST_LOGS_TO_MERGE, 1);
     if (start == logs.size()) {
       return table;
     }

@@ -32,12 +32,10 @@ final class MemoryStore implements CheckpointStore {
 
   @Override
   public TaskState openState(String name, int taskIndex, int taskCount) {
+    Buffers sizes = Buffers.forTasks(taskCount);
     Sizing sizing =
         new Sizing(
-            KeyGroupRange.ofTask(taskIndex, taskCount),
-            Buffers.forTasks(taskCount).cacheBytes(),
-            0,
-            0);
+            KeyGroupRange.ofTask(taskIndex, taskCount), sizes.cacheBytes(), sizes.budget(), 0, 0);
     return new TaskState(name, table -> sizing, Optional::empty);
   }
 

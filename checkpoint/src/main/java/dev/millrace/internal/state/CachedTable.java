@@ -1,30 +1,62 @@
 package dev.millrace.internal.state;
 
-import static dev.millrace.internal.state.EntryCache.IN_TABLE;
 import static dev.millrace.internal.state.EntryCache.MISSING;
-import static dev.millrace.internal.state.EntryCache.UNLOGGED;
-import static dev.millrace.internal.state.EntryCache.UNWRITTEN;
 
 import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.bytes.BytesBuilder;
 import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
+import org.agrona.collections.LongArrayQueue;
 import org.jspecify.annotations.Nullable;
 
-/** A table off the heap behind a write-back cache. A change is logged when it leaves the cache. */
+/**
+ * A table off the heap behind a write-back cache. The latest changes are held back from the log, so
+ * a hot key is logged once for many of them, and a short-lived key not at all.
+ */
 public final class CachedTable implements StateTable, LiveState {
+  /** The off-heap table does not have this entry's latest value. */
+  private static final int UNWRITTEN = 1;
+
+  /** The change log does not have this entry's latest value. */
+  private static final int UNLOGGED = 2;
+
+  /** The off-heap table has some value for this key. */
+  private static final int IN_TABLE = 4;
+
+  /** The change log, or a checkpoint before it, has some value for this key. */
+  private static final int IN_LOG = 8;
+
   private final StoredKey storedKeys;
   private final EntryCache cache;
   private final OffHeapTable table;
   private final ChangeSink log;
   private final boolean restoresToCache;
+  private final int mostHeldBytes;
+  private final IntConsumer logEntry = this::logIfUnlogged;
+
+  // The hash and the size of each entry as it became unlogged. It may have been removed since.
+  private final LongArrayQueue held = new LongArrayQueue();
+  private long heldBytes;
+
+  // The last key that a read found nowhere, or empty. A put of that key usually follows.
+  private final BytesBuilder absentKey = new BytesBuilder();
+  private long tableSize;
   private long size;
   private long bytes;
 
   public CachedTable(Sizing sizing, ChangeSink log) {
     this.storedKeys = new StoredKey(sizing.range());
-    this.cache = new EntryCache(sizing.cacheBytes(), this::evicted);
+    this.cache = new EntryCache(sizing, this::evicted);
     this.table = new OffHeapTable(sizing);
     this.log = log;
-    this.restoresToCache = sizing.expectedBytes() <= sizing.cacheBytes();
+    this.mostHeldBytes = sizing.cacheBytes();
+    long expected = sizing.expectedBytes() + sizing.expectedEntries() * EntryCache.OVERHEAD_BYTES;
+    // The tasks with the other key groups restore at the same time.
+    long share = sizing.budget().freeBytes() / KeyGroups.COUNT * sizing.range().size();
+    this.restoresToCache = expected <= Math.max(sizing.cacheBytes(), share);
+    if (!restoresToCache) {
+      ChronicleWarmUp.expectMaps();
+    }
   }
 
   @Override
@@ -39,83 +71,83 @@ public final class CachedTable implements StateTable, LiveState {
 
   @Override
   public void remove(int keyGroup, Bytes key) {
-    write(storedKeys.of(keyGroup, key), null);
+    delete(storedKeys.of(keyGroup, key));
   }
 
   @Nullable Bytes read(Bytes storedKey) {
-    int hash = (int) KeyGroups.hash(storedKey);
+    int hash = EntryCache.hash(storedKey);
     int entry = cache.find(hash, storedKey);
     if (entry != MISSING) {
       return cache.value(entry);
     }
-    Bytes value = table.get(storedKey);
-    // A miss is kept too, as a put of that key usually follows.
-    if (cache.admits(storedKey, value)) {
-      cache.add(hash, storedKey, value, value == null ? 0 : IN_TABLE);
+    Bytes value = readTable(storedKey);
+    if (value != null && cache.admits(storedKey, value)) {
+      cache.add(hash, storedKey, value, IN_TABLE | IN_LOG);
     }
     return value;
   }
 
-  /** A null value removes the key. */
-  void write(Bytes storedKey, @Nullable Bytes value) {
-    int hash = (int) KeyGroups.hash(storedKey);
+  void write(Bytes storedKey, Bytes value) {
+    int hash = EntryCache.hash(storedKey);
     int entry = cache.find(hash, storedKey);
-    Bytes old = entry == MISSING ? table.get(storedKey) : cache.value(entry);
-    if (old == null && value == null) {
-      return;
-    }
-    count(storedKey, old, -1);
-    count(storedKey, value, 1);
-    int flags = UNWRITTEN | UNLOGGED;
     if (entry != MISSING) {
-      flags |= cache.flags(entry);
+      int oldLength = cache.value(entry).length();
       if (cache.replace(entry, value)) {
-        cache.setFlags(entry, flags);
+        bytes += value.length() - oldLength;
+        int flags = cache.flags(entry);
+        cache.setFlags(entry, flags | UNWRITTEN | UNLOGGED);
+        if ((flags & UNLOGGED) == 0) {
+          hold(hash, storedKey, value);
+        }
         return;
       }
-      cache.drop(entry);
-    } else if (old != null) {
-      flags |= IN_TABLE;
     }
-    add(hash, storedKey, value, flags);
+    add(hash, storedKey, value, takeOut(hash, storedKey, entry) | UNWRITTEN | UNLOGGED);
+    hold(hash, storedKey, value);
+  }
+
+  void delete(Bytes storedKey) {
+    int hash = EntryCache.hash(storedKey);
+    int flags = takeOut(hash, storedKey, cache.find(hash, storedKey));
+    if ((flags & IN_LOG) != 0) {
+      log.accept(storedKey, null);
+    }
+    if ((flags & IN_TABLE) != 0) {
+      table.remove(storedKey);
+      tableSize--;
+    }
   }
 
   @Override
   public void restore(Bytes storedKey, Bytes value) {
-    count(storedKey, value, 1);
     if (restoresToCache) {
-      add((int) KeyGroups.hash(storedKey), storedKey, value, UNWRITTEN);
+      add(EntryCache.hash(storedKey), storedKey, value, UNWRITTEN | IN_LOG);
     } else {
+      count(storedKey, value, 1);
       table.restore(storedKey, value);
+      tableSize++;
     }
   }
 
   @Override
   public void flush() {
-    cache.forEachWith(
-        UNLOGGED,
-        entry -> {
-          log.accept(cache.key(entry), cache.value(entry));
-          cache.setFlags(entry, cache.flags(entry) & ~UNLOGGED);
-        });
+    while (!held.isEmpty()) {
+      logOldest();
+    }
   }
 
   @Override
   public void forEach(Visitor visitor) {
     Bytes key = new Bytes();
-    BiConsumer<Bytes, @Nullable Bytes> visit =
+    BiConsumer<Bytes, Bytes> visit =
         (storedKey, value) -> {
-          if (value != null) {
-            key.slice(
-                storedKey, StoredKey.PREFIX_BYTES, storedKey.length() - StoredKey.PREFIX_BYTES);
-            visitor.visit(StoredKey.group(storedKey.array(), storedKey.offset()), key, value);
-          }
+          key.slice(storedKey, StoredKey.PREFIX_BYTES, storedKey.length() - StoredKey.PREFIX_BYTES);
+          visitor.visit(StoredKey.group(storedKey.array(), storedKey.offset()), key, value);
         };
-    cache.forEachWith(UNWRITTEN, entry -> visit.accept(cache.key(entry), cache.value(entry)));
+    cache.forEach(entry -> visit.accept(cache.key(entry), cache.value(entry)));
     table.forEach(
         (storedKey, value) -> {
-          int entry = cache.find((int) KeyGroups.hash(storedKey), storedKey);
-          if (entry == MISSING || (cache.flags(entry) & UNWRITTEN) == 0) {
+          if (cache.find(EntryCache.hash(storedKey), storedKey) == MISSING) {
             visit.accept(storedKey, value);
           }
         });
@@ -133,17 +165,44 @@ public final class CachedTable implements StateTable, LiveState {
 
   @Override
   public void close() {
+    cache.close();
     table.close();
   }
 
-  private void count(Bytes storedKey, @Nullable Bytes value, int sign) {
-    if (value != null) {
-      size += sign;
-      bytes += sign * ((long) storedKey.length() + value.length());
+  private @Nullable Bytes readTable(Bytes storedKey) {
+    if (tableSize == 0 || absentKey.view().contentEquals(storedKey)) {
+      return null;
     }
+    Bytes value = table.get(storedKey);
+    if (value == null) {
+      absentKey.clear().append(storedKey);
+    }
+    return value;
   }
 
-  private void add(int hash, Bytes storedKey, @Nullable Bytes value, int flags) {
+  /** Uncounts the key's value and drops its entry, if any. The flags tell where else it is. */
+  private int takeOut(int hash, Bytes storedKey, int entry) {
+    Bytes old = entry == MISSING ? readTable(storedKey) : cache.value(entry);
+    if (old == null) {
+      return 0;
+    }
+    count(storedKey, old, -1);
+    if (entry == MISSING) {
+      return IN_TABLE | IN_LOG;
+    }
+    int flags = cache.flags(entry);
+    cache.drop(hash, entry);
+    return flags;
+  }
+
+  private void count(Bytes storedKey, Bytes value, int sign) {
+    size += sign;
+    bytes += sign * ((long) storedKey.length() + value.length());
+  }
+
+  private void add(int hash, Bytes storedKey, Bytes value, int flags) {
+    count(storedKey, value, 1);
+    absentKey.clear();
     if (cache.admits(storedKey, value)) {
       cache.add(hash, storedKey, value, flags);
     } else {
@@ -151,21 +210,40 @@ public final class CachedTable implements StateTable, LiveState {
     }
   }
 
+  private void hold(int hash, Bytes storedKey, Bytes value) {
+    long weight = (long) EntryCache.OVERHEAD_BYTES + storedKey.length() + value.length();
+    held.addLong(weight << Integer.SIZE | Integer.toUnsignedLong(hash));
+    heldBytes += weight;
+    while (heldBytes > mostHeldBytes) {
+      logOldest();
+    }
+  }
+
+  private void logOldest() {
+    long oldest = held.pollLong();
+    heldBytes -= oldest >>> Integer.SIZE;
+    cache.forEachOfHash((int) oldest, logEntry);
+  }
+
+  private void logIfUnlogged(int entry) {
+    int flags = cache.flags(entry);
+    if ((flags & UNLOGGED) != 0) {
+      log.accept(cache.key(entry), cache.value(entry));
+      cache.setFlags(entry, (flags & ~UNLOGGED) | IN_LOG);
+    }
+  }
+
   private void evicted(int entry) {
     writeBack(cache.key(entry), cache.value(entry), cache.flags(entry));
   }
 
-  private void writeBack(Bytes storedKey, @Nullable Bytes value, int flags) {
+  private void writeBack(Bytes storedKey, Bytes value, int flags) {
     if ((flags & UNLOGGED) != 0) {
       log.accept(storedKey, value);
     }
-    if ((flags & UNWRITTEN) == 0) {
-      return;
-    }
-    if (value != null) {
+    if ((flags & UNWRITTEN) != 0) {
       table.put(storedKey, value);
-    } else if ((flags & IN_TABLE) != 0) {
-      table.remove(storedKey);
+      tableSize += (flags & IN_TABLE) == 0 ? 1 : 0;
     }
   }
 }

@@ -1,12 +1,17 @@
 package dev.millrace.internal.state;
 
 import dev.millrace.internal.state.SmallMap.Field;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import net.openhft.chronicle.core.shutdown.PriorityHook;
 
-/** A JVM's first Chronicle Map takes over a second. This pays that while the caches still fill. */
+/**
+ * A JVM's first Chronicle Map takes over a second. This pays that while the caches still have room,
+ * and not at all if the state never comes near filling them.
+ */
 public final class ChronicleWarmUp {
   private static final AtomicBoolean STARTED = new AtomicBoolean();
+  private static final CompletableFuture<Boolean> MAPS_EXPECTED = new CompletableFuture<>();
 
   private ChronicleWarmUp() {}
 
@@ -22,7 +27,12 @@ public final class ChronicleWarmUp {
     }
   }
 
+  static void expectMaps() {
+    MAPS_EXPECTED.complete(true);
+  }
+
   private static void useOneMap() {
+    MAPS_EXPECTED.join();
     try (SmallMap map = new SmallMap()) {
       Field field = new Field(Integer.BYTES);
       field.appendInt(0);

@@ -2,167 +2,259 @@ package dev.millrace.internal.state;
 
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.LittleEndian;
+import java.util.Arrays;
 import java.util.function.IntConsumer;
-import org.agrona.collections.Int2IntHashMap;
-import org.jspecify.annotations.Nullable;
+import org.agrona.BitUtil;
 
 /**
- * Recently used entries, in a ring of bytes from which the oldest are evicted. An entry is known by
- * its offset in the ring, and may also record that its key has no value.
+ * Entries in pages on the heap. An entry is known by its page and its offset, which hold until the
+ * next {@link #add}.
+ *
+ * <p>When a page is full, new entries go on in a page that is at least half unused, once that has
+ * been compacted. Failing that the cache grows, and when it may not, they take the place of the
+ * entries of each page in turn.
  *
  * <pre>
- * | entry length | flags | hash | key length | value length or -1 | key | value | slack |
+ * | entry length: 24 bits, flags: 8 | key length | value length | key | value | padding |
  * </pre>
  */
-final class EntryCache {
-  static final int MISSING = -1;
+final class EntryCache implements AutoCloseable {
+  static final int MISSING = EntryIndex.MISSING;
 
-  /** The off-heap table does not have this entry's latest value. */
-  static final int UNWRITTEN = 1;
+  /** About what an entry takes beside its key and value, with its share of the index. */
+  static final int OVERHEAD_BYTES = 32;
 
-  /** The change log does not have this entry's latest value. */
-  static final int UNLOGGED = 2;
+  private static final int DROPPED = 0x80;
+  private static final int KEY_LENGTH = 4;
+  private static final int VALUE_LENGTH = 8;
+  private static final int HEADER_BYTES = 12;
+  private static final int ALIGNMENT = 4;
+  private static final int WORD_BITS = 16;
+  private static final int MOST_PAGES = (1 << (Integer.SIZE - 1 - WORD_BITS)) - 1;
 
-  /** The off-heap table has some value for this key. */
-  static final int IN_TABLE = 4;
+  /** Leaves room for the array's header, so that four pages fill a region of the G1 collector. */
+  private static final int MOST_PAGE_BYTES = (ALIGNMENT << WORD_BITS) - 32;
 
-  private static final int DROPPED = 8;
-  private static final int FLAGS = 4;
-  private static final int HASH = 8;
-  private static final int KEY_LENGTH = 12;
-  private static final int VALUE_LENGTH = 16;
-  private static final int HEADER_BYTES = 20;
+  private static final int FEWEST_PAGES = 8;
 
-  private final byte[] ring;
+  private final int pageBytes;
+  private final int surePages;
+  private final CacheBudget budget;
   private final IntConsumer onEviction;
-  // Of two keys with one hash, only the later is kept.
-  private final Int2IntHashMap entryByHash = new Int2IntHashMap(MISSING);
+  private final EntryIndex index = new EntryIndex(this::take);
   private final Bytes key = new Bytes();
   private final Bytes value = new Bytes();
-  // Entries lie in [oldest, lapEnd), left from the last lap, and then in [0, next).
-  private int oldest;
-  private int lapEnd;
-  private int next;
+  private long takenBytes;
 
-  EntryCache(int capacityBytes, IntConsumer onEviction) {
-    this.ring = new byte[capacityBytes];
+  private byte[][] pages = new byte[FEWEST_PAGES][];
+  private int[] ends = new int[FEWEST_PAGES];
+  private int[] liveBytes = new int[FEWEST_PAGES];
+  private int pageCount;
+  private int nextVictim;
+
+  // The page being filled. Its entries from before lie in [oldest, oldEnd), ahead of the new ones.
+  private int filling;
+  private int oldest;
+  private int oldEnd;
+
+  EntryCache(Sizing sizing, IntConsumer onEviction) {
+    this.pageBytes = Math.min(MOST_PAGE_BYTES, sizing.cacheBytes() / FEWEST_PAGES);
+    this.surePages = sizing.cacheBytes() / pageBytes;
+    this.budget = sizing.budget();
     this.onEviction = onEviction;
   }
 
-  /** One large entry would push out many small ones. */
-  boolean admits(Bytes newKey, @Nullable Bytes newValue) {
-    return (long) HEADER_BYTES + newKey.length() + lengthOf(newValue) <= ring.length / 8;
+  static int hash(Bytes key) {
+    return (int) KeyGroups.hash(key);
+  }
+
+  boolean admits(Bytes newKey, Bytes newValue) {
+    return (long) HEADER_BYTES + newKey.length() + newValue.length() + ALIGNMENT <= pageBytes;
   }
 
   int find(int hash, Bytes wanted) {
-    int entry = entryByHash.get(hash);
-    return entry != MISSING && key(entry).contentEquals(wanted) ? entry : MISSING;
-  }
-
-  /** Adds an entry that is admitted and not here yet. */
-  int add(int hash, Bytes newKey, @Nullable Bytes newValue, int flags) {
-    int length = (HEADER_BYTES + newKey.length() + lengthOf(newValue) + 7) & ~7;
-    int entry = allocate(length);
-    int rival = entryByHash.get(hash);
-    if (rival != MISSING) {
-      evict(rival);
+    int entry = index.first(hash);
+    while (entry != MISSING && !key(entry).contentEquals(wanted)) {
+      entry = index.next(hash);
     }
-    entryByHash.put(hash, entry);
-    LittleEndian.putInt(ring, entry, length);
-    setFlags(entry, flags);
-    LittleEndian.putInt(ring, entry + HASH, hash);
-    LittleEndian.putInt(ring, entry + KEY_LENGTH, newKey.length());
-    System.arraycopy(newKey.array(), newKey.offset(), ring, entry + HEADER_BYTES, newKey.length());
-    replace(entry, newValue);
     return entry;
   }
 
+  /** Adds an entry that is admitted and not here yet. The flags are the lowest seven bits. */
+  void add(int hash, Bytes newKey, Bytes newValue, int flags) {
+    int length = BitUtil.align(HEADER_BYTES + newKey.length() + newValue.length(), ALIGNMENT);
+    int entry = allocate(length);
+    byte[] page = page(entry);
+    int at = offset(entry);
+    LittleEndian.putInt(page, at, length << Byte.SIZE | flags);
+    LittleEndian.putInt(page, at + KEY_LENGTH, newKey.length());
+    System.arraycopy(newKey.array(), newKey.offset(), page, at + HEADER_BYTES, newKey.length());
+    replace(entry, newValue);
+    index.add(hash, entry);
+  }
+
   /** False, with nothing changed, if the value does not fit in the entry. */
-  boolean replace(int entry, @Nullable Bytes newValue) {
-    if (newValue == null) {
-      LittleEndian.putInt(ring, entry + VALUE_LENGTH, -1);
-      return true;
-    }
-    int start = valueStart(entry);
-    if (newValue.length() > end(entry) - start) {
+  boolean replace(int entry, Bytes newValue) {
+    byte[] page = page(entry);
+    int at = offset(entry);
+    int start = valueStart(page, at);
+    if (newValue.length() > at + length(page, at) - start) {
       return false;
     }
-    LittleEndian.putInt(ring, entry + VALUE_LENGTH, newValue.length());
-    System.arraycopy(newValue.array(), newValue.offset(), ring, start, newValue.length());
+    LittleEndian.putInt(page, at + VALUE_LENGTH, newValue.length());
+    System.arraycopy(newValue.array(), newValue.offset(), page, start, newValue.length());
     return true;
   }
 
   /** Forgets an entry without reporting an eviction. */
-  void drop(int entry) {
-    entryByHash.remove(LittleEndian.getInt(ring, entry + HASH));
+  void drop(int hash, int entry) {
+    index.remove(hash, entry);
+    liveBytes[entry >>> WORD_BITS] -= length(page(entry), offset(entry));
     setFlags(entry, DROPPED);
   }
 
   Bytes key(int entry) {
-    return key.wrap(ring, entry + HEADER_BYTES, LittleEndian.getInt(ring, entry + KEY_LENGTH));
+    byte[] page = page(entry);
+    int at = offset(entry);
+    return key.wrap(page, at + HEADER_BYTES, LittleEndian.getInt(page, at + KEY_LENGTH));
   }
 
-  @Nullable Bytes value(int entry) {
-    int length = LittleEndian.getInt(ring, entry + VALUE_LENGTH);
-    return length < 0 ? null : value.wrap(ring, valueStart(entry), length);
+  Bytes value(int entry) {
+    byte[] page = page(entry);
+    int at = offset(entry);
+    return value.wrap(page, valueStart(page, at), LittleEndian.getInt(page, at + VALUE_LENGTH));
   }
 
   int flags(int entry) {
-    return LittleEndian.getInt(ring, entry + FLAGS);
+    return page(entry)[offset(entry)] & 0xFF;
   }
 
   void setFlags(int entry, int flags) {
-    LittleEndian.putInt(ring, entry + FLAGS, flags);
+    page(entry)[offset(entry)] = (byte) flags;
   }
 
-  void forEachWith(int flag, IntConsumer action) {
-    forEachWith(flag, action, oldest, lapEnd);
-    forEachWith(flag, action, 0, next);
+  /** The action must not look up entries. */
+  void forEachOfHash(int hash, IntConsumer action) {
+    for (int entry = index.first(hash); entry != MISSING; entry = index.next(hash)) {
+      action.accept(entry);
+    }
   }
 
-  private void forEachWith(int flag, IntConsumer action, int from, int to) {
-    for (int entry = from; entry < to; entry = end(entry)) {
-      if ((flags(entry) & flag) != 0) {
-        action.accept(entry);
+  void forEach(IntConsumer action) {
+    for (int page = 0; page < pageCount; page++) {
+      forEachIn(page, 0, ends[page], action);
+    }
+    forEachIn(filling, oldest, oldEnd, action);
+  }
+
+  @Override
+  public void close() {
+    Arrays.fill(pages, null);
+    budget.giveBack(takenBytes);
+    takenBytes = 0;
+  }
+
+  private void forEachIn(int page, int from, int to, IntConsumer action) {
+    for (int at = from; at < to; at += length(pages[page], at)) {
+      if (flags(entry(page, at)) != DROPPED) {
+        action.accept(entry(page, at));
       }
     }
   }
 
   private int allocate(int length) {
-    if (length > ring.length - next) {
-      evictBefore(ring.length);
-      oldest = 0;
-      lapEnd = next;
-      next = 0;
+    if (pageCount == 0 || length > pageBytes - ends[filling]) {
+      evictBefore(pageBytes);
+      turnPage(length);
     }
-    int entry = next;
-    evictBefore(entry + length);
-    next += length;
-    return entry;
+    int at = ends[filling];
+    evictBefore(at + length);
+    ends[filling] += length;
+    liveBytes[filling] += length;
+    return entry(filling, at);
+  }
+
+  private void turnPage(int length) {
+    int emptiest = 0;
+    for (int page = 1; page < pageCount; page++) {
+      emptiest = liveBytes[page] < liveBytes[emptiest] ? page : emptiest;
+    }
+    if (pageCount > 0 && liveBytes[emptiest] <= Math.min(pageBytes / 2, pageBytes - length)) {
+      filling = emptiest;
+      compact();
+    } else if (pageCount < surePages
+        || (pageCount < MOST_PAGES && budget.freeBytes() >= pageBytes)) {
+      addPage();
+    } else {
+      filling = nextVictim;
+      nextVictim = (nextVictim + 1) % pageCount;
+      oldest = 0;
+      oldEnd = ends[filling];
+      ends[filling] = 0;
+    }
+  }
+
+  private void compact() {
+    byte[] page = pages[filling];
+    int end = 0;
+    for (int at = 0; end < liveBytes[filling]; ) {
+      int entry = entry(filling, at);
+      int length = length(page, at);
+      if (flags(entry) != DROPPED) {
+        if (at != end) {
+          index.move(hash(key(entry)), entry, entry(filling, end));
+          System.arraycopy(page, at, page, end, length);
+        }
+        end += length;
+      }
+      at += length;
+    }
+    ends[filling] = end;
+  }
+
+  private void addPage() {
+    if (pageCount == pages.length) {
+      pages = Arrays.copyOf(pages, 2 * pageCount);
+      ends = Arrays.copyOf(ends, 2 * pageCount);
+      liveBytes = Arrays.copyOf(liveBytes, 2 * pageCount);
+    }
+    pages[pageCount] = new byte[pageBytes];
+    filling = pageCount++;
+    take(pageBytes);
+  }
+
+  private void take(long bytes) {
+    takenBytes += bytes;
+    budget.take(bytes);
   }
 
   private void evictBefore(int offset) {
-    for (; oldest < lapEnd && oldest < offset; oldest = end(oldest)) {
-      if (flags(oldest) != DROPPED) {
-        evict(oldest);
+    for (; oldest < oldEnd && oldest < offset; oldest += length(pages[filling], oldest)) {
+      int entry = entry(filling, oldest);
+      if (flags(entry) != DROPPED) {
+        onEviction.accept(entry);
+        drop(hash(key(entry)), entry);
       }
     }
   }
 
-  private void evict(int entry) {
-    onEviction.accept(entry);
-    drop(entry);
+  private byte[] page(int entry) {
+    return pages[entry >>> WORD_BITS];
   }
 
-  private int end(int entry) {
-    return entry + LittleEndian.getInt(ring, entry);
+  private static int offset(int entry) {
+    return (entry & ((1 << WORD_BITS) - 1)) * ALIGNMENT;
   }
 
-  private int valueStart(int entry) {
-    return entry + HEADER_BYTES + LittleEndian.getInt(ring, entry + KEY_LENGTH);
+  private static int entry(int page, int offset) {
+    return page << WORD_BITS | offset / ALIGNMENT;
   }
 
-  private static int lengthOf(@Nullable Bytes bytes) {
-    return bytes == null ? 0 : bytes.length();
+  private static int length(byte[] page, int at) {
+    return LittleEndian.getInt(page, at) >>> Byte.SIZE;
+  }
+
+  private static int valueStart(byte[] page, int at) {
+    return at + HEADER_BYTES + LittleEndian.getInt(page, at + KEY_LENGTH);
   }
 }

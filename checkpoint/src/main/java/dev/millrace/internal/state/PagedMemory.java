@@ -2,7 +2,7 @@ package dev.millrace.internal.state;
 
 import java.util.ArrayList;
 import java.util.List;
-import net.openhft.chronicle.core.OS;
+import org.agrona.UnsafeApi;
 import org.agrona.concurrent.UnsafeBuffer;
 
 /**
@@ -24,7 +24,7 @@ final class PagedMemory implements AutoCloseable {
   void reach(long address) {
     if (address >>> PAGE_BITS == pages.size()) {
       // Not a direct buffer: by default those may take no more in all than the heap.
-      pages.add(new UnsafeBuffer(OS.memory().allocate(PAGE_BYTES), PAGE_BYTES));
+      pages.add(new UnsafeBuffer(UnsafeApi.allocateMemory(PAGE_BYTES), PAGE_BYTES));
       StateMemory.add(PAGE_BYTES);
     }
   }
@@ -48,7 +48,7 @@ final class PagedMemory implements AutoCloseable {
   /** Frees the pages that lie wholly before the address. They must not be used again. */
   void freeBefore(long address) {
     for (; freedPages < address >>> PAGE_BITS; freedPages++) {
-      OS.memory().freeMemory(pages.get(freedPages).addressOffset(), PAGE_BYTES);
+      UnsafeApi.freeMemory(pages.get(freedPages).addressOffset());
       StateMemory.add(-PAGE_BYTES);
     }
   }

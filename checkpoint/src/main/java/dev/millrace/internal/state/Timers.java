@@ -14,7 +14,7 @@ public final class Timers implements TimerQueue, LiveState {
   private final TimerHeap heap = new TimerHeap();
   private final CachedTable timerByKey;
   private final StoredKey storedKeys;
-  private final ChangeSink log;
+
   private final Bytes empty = new Bytes();
   private final BytesBuilder address = new BytesBuilder();
   private final BytesBuilder peeked = new BytesBuilder();
@@ -22,9 +22,9 @@ public final class Timers implements TimerQueue, LiveState {
   private final Bytes polledKey = new Bytes();
 
   public Timers(Sizing sizing, ChangeSink log) {
-    this.timerByKey = new CachedTable(sizing, ChangeSink.NONE);
+    this.timerByKey =
+        new CachedTable(sizing, (key, timer) -> log.accept(key, timer == null ? null : empty));
     this.storedKeys = new StoredKey(sizing.range());
-    this.log = log;
   }
 
   @Override
@@ -32,7 +32,6 @@ public final class Timers implements TimerQueue, LiveState {
     Bytes storedKey = storedKeys.begin(keyGroup).putLong(time).append(key).view();
     if (timerByKey.read(storedKey) == null) {
       timerByKey.write(storedKey, addToHeap(storedKey));
-      log.accept(storedKey, empty);
     }
   }
 
@@ -68,9 +67,10 @@ public final class Timers implements TimerQueue, LiveState {
     timerByKey.restore(storedKey, addToHeap(storedKey));
   }
 
-  /** Each change was logged as it was made. */
   @Override
-  public void flush() {}
+  public void flush() {
+    timerByKey.flush();
+  }
 
   @Override
   public long size() {
@@ -96,7 +96,6 @@ public final class Timers implements TimerQueue, LiveState {
 
   private void remove(long timer, Bytes storedKey) {
     heap.remove(timer);
-    timerByKey.write(storedKey, null);
-    log.accept(storedKey, null);
+    timerByKey.delete(storedKey);
   }
 }

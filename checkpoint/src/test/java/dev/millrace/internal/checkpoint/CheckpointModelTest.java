@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.state.CacheBudget;
 import dev.millrace.internal.state.KeyGroups;
 import dev.millrace.internal.state.TimerQueue;
 import java.nio.file.Path;
@@ -43,7 +44,9 @@ class CheckpointModelTest {
       FaultyStorage storage = new FaultyStorage(directory);
       try (CheckpointStore store =
           new DurableStore(
-              storage, Executors.newFixedThreadPool(2), tasks -> new Buffers(4096, 1024))) {
+              storage,
+              Executors.newFixedThreadPool(2),
+              tasks -> new Buffers(4096, new CacheBudget(1 << 14), 1024))) {
         for (int restart = 0; restart < 2; restart++) {
           storage.failAfter(-1, false);
           long id = store.recover(Map.of("s", "v1")).map(Checkpoint::id).orElse(-1L);

@@ -6,6 +6,7 @@ import com.sun.management.ThreadMXBean;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
+import dev.millrace.internal.state.CacheBudget;
 import dev.millrace.internal.state.KeyGroups;
 import dev.millrace.internal.state.StateTable;
 import dev.millrace.internal.state.TimerQueue;
@@ -31,7 +32,7 @@ class StateAllocationTest {
         new DurableStore(
             new LocalStorage(directory),
             Executors.newFixedThreadPool(1),
-            tasks -> new Buffers(1 << 16, 1 << 17))) {
+            tasks -> new Buffers(1 << 16, new CacheBudget(0), 1 << 17))) {
       store.recover(Map.of("s", "v1"));
       try (TaskState state = store.openState("s", 0, 1)) {
         StateTable table = state.table("t");

@@ -4,23 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.bytes.LittleEndian;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CachedTableTest {
-  private static final Sizing TINY_CACHE = new Sizing(KeyGroupRange.ALL, 4096, 0, 0);
+  private static final Sizing TINY_CACHE = Sizing.withFixedCache(4096);
 
-  @ParameterizedTest(name = "seed {0}")
-  @ValueSource(longs = {1, 2, 3})
-  void tableAndLogAgreeWithAHashMap(long seed) {
+  @ParameterizedTest(name = "seed {0}, cache of {1}, budget of {2}")
+  @CsvSource({"1, 4096, 0", "2, 4096, 100000", "3, 131072, 1000000", "4, 131072, 100000000"})
+  void tableAndLogAgreeWithAHashMap(long seed, int cacheBytes, long budgetBytes) {
+    Sizing sizing = new Sizing(KeyGroupRange.ALL, cacheBytes, new CacheBudget(budgetBytes), 0, 0);
     Random random = new Random(seed);
     Map<String, String> model = new HashMap<>();
     Map<String, String> logged = new HashMap<>();
@@ -28,7 +33,7 @@ class CachedTableTest {
         (key, value) ->
             logged.compute(
                 key.toString().substring(2), (k, old) -> value == null ? null : value.toString());
-    try (CachedTable table = new CachedTable(TINY_CACHE, log)) {
+    try (CachedTable table = new CachedTable(sizing, log)) {
       for (int step = 0; step < 25_000; step++) {
         int number = random.nextInt(random.nextBoolean() ? 20 : 8000);
         String key =
@@ -79,7 +84,9 @@ class CachedTableTest {
     Map<String, String> model = new HashMap<>();
     long memoryBefore = StateMemory.bytes();
     try (CachedTable table =
-        new CachedTable(new Sizing(KeyGroupRange.ALL, 4096, 3000, 1 << 20), ChangeSink.NONE)) {
+        new CachedTable(
+            new Sizing(KeyGroupRange.ALL, 4096, new CacheBudget(0), 3000, 1 << 20),
+            ChangeSink.NONE)) {
       for (String key : keys) {
         if (random.nextInt(4) > 0) {
           model.put(key, text(random, random.nextInt(random.nextInt(8) == 0 ? 3000 : 40)));
@@ -106,6 +113,51 @@ class CachedTableTest {
       }
     }
     assertThat(StateMemory.bytes()).isEqualTo(memoryBefore);
+  }
+
+  @Test
+  void theCacheGrowsWithinItsBudgetAndGivesItBack() {
+    CacheBudget budget = new CacheBudget(1 << 20);
+    long offHeapBefore = StateMemory.bytes();
+    BytesBuilder key = new BytesBuilder();
+    try (CachedTable table =
+        new CachedTable(new Sizing(KeyGroupRange.ALL, 1 << 14, budget, 0, 0), ChangeSink.NONE)) {
+      for (int i = 0; i < 60_000; i++) {
+        table.put(0, key.clear().putLong(i).view(), key.view());
+        if (i == 10_000) {
+          assertThat(StateMemory.bytes()).isEqualTo(offHeapBefore);
+        }
+      }
+      assertThat(StateMemory.bytes()).isGreaterThan(offHeapBefore);
+      assertThat(budget.takenBytes()).isBetween(1L << 19, 5L << 18);
+    }
+    assertThat(budget.takenBytes()).isZero();
+  }
+
+  @Test
+  void shortLivedKeysAreNeverLoggedAndTheirRoomIsReused() {
+    CacheBudget budget = new CacheBudget(1 << 30);
+    Set<Long> logged = new HashSet<>();
+    ChangeSink log =
+        (storedKey, value) ->
+            logged.add(LittleEndian.getLong(storedKey.array(), storedKey.offset() + 2));
+    BytesBuilder key = new BytesBuilder();
+    try (CachedTable table =
+        new CachedTable(new Sizing(KeyGroupRange.ALL, 1 << 14, budget, 0, 0), log)) {
+      for (long i = 0; i < 100_000; i++) {
+        table.put(0, key.clear().putLong(i).view(), key.view());
+        if (i % 1000 != 0) {
+          table.remove(0, key.view());
+        }
+      }
+      table.flush();
+      assertThat(logged).hasSize(100).allMatch(number -> number % 1000 == 0);
+      assertThat(budget.takenBytes()).isLessThan(1 << 14);
+      for (long number : logged) {
+        assertThat(table.get(0, key.clear().putLong(number).view()).contentEquals(key.view()))
+            .isTrue();
+      }
+    }
   }
 
   @Test

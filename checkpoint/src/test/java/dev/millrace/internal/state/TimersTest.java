@@ -21,7 +21,7 @@ class TimersTest {
             Comparator.comparingLong(Timer::time)
                 .thenComparing(Timer::group)
                 .thenComparing(Timer::key));
-    try (Timers timers = new Timers(new Sizing(KeyGroupRange.ALL, 4096, 0, 0), ChangeSink.NONE)) {
+    try (Timers timers = new Timers(Sizing.withFixedCache(4096), ChangeSink.NONE)) {
       for (int step = 0; step < 30_000 || !model.isEmpty(); step++) {
         Timer timer =
             new Timer(

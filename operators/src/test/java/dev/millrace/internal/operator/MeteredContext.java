@@ -46,7 +46,7 @@ public final class MeteredContext implements OperatorContext, KeyedState, AutoCl
   }
 
   private static Sizing sizing() {
-    return new Sizing(KeyGroupRange.ALL, 1 << 16, 0, 0);
+    return Sizing.withFixedCache(1 << 16);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.changelog.DiskRoom;
 import dev.millrace.internal.physical.FlowPlan;
 import dev.millrace.internal.physical.StateLimits;
+import dev.millrace.internal.state.CacheBudget;
 import dev.millrace.internal.state.StateMemory;
 import java.lang.management.ManagementFactory;
 import java.util.Locale;
@@ -28,6 +29,7 @@ final class RoomWatch {
 
   private final FlowPlan plan;
   private final StateLimits limits;
+  private final boolean hasState;
   private final Supplier<Optional<DiskRoom>> disk;
   private final Consumer<String> warn;
   private boolean warnedOfMemory;
@@ -38,6 +40,7 @@ final class RoomWatch {
   RoomWatch(FlowPlan plan, Supplier<Optional<DiskRoom>> disk, Consumer<String> warn) {
     this.plan = plan;
     this.limits = plan.settings().stateLimits();
+    this.hasState = !plan.states().isEmpty();
     this.disk = disk;
     this.warn = warn;
   }
@@ -50,18 +53,18 @@ final class RoomWatch {
 
   /** The error to end with after a last checkpoint, if a limit is reached. */
   Optional<MillraceException> check(long nowNanos) {
-    if (checked && nowNanos - lastCheckNanos < CHECK_NANOS) {
+    if (!hasState || (checked && nowNanos - lastCheckNanos < CHECK_NANOS)) {
       return Optional.empty();
     }
     checked = true;
     lastCheckNanos = nowNanos;
-    return plan.states().isEmpty()
-        ? Optional.empty()
-        : checkMemory().or(() -> disk.get().flatMap(this::checkDisk));
+    return checkMemory().or(() -> disk.get().flatMap(this::checkDisk));
   }
 
   private Optional<MillraceException> checkMemory() {
-    long used = StateMemory.bytes();
+    // The default limit leaves out the whole heap, and with it the caches.
+    long cached = limits.maxMemoryBytes().isPresent() ? CacheBudget.SHARED.takenBytes() : 0;
+    long used = StateMemory.bytes() + cached;
     long limit =
         limits
             .maxMemoryBytes()

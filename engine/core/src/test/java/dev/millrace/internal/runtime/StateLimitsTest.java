@@ -8,9 +8,9 @@ import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.changelog.DiskRoom;
 import dev.millrace.internal.options.Options;
 import dev.millrace.internal.physical.StateLimits;
+import dev.millrace.internal.state.CacheBudget;
 import dev.millrace.internal.state.CachedTable;
 import dev.millrace.internal.state.ChangeSink;
-import dev.millrace.internal.state.KeyGroupRange;
 import dev.millrace.internal.state.Sizing;
 import dev.millrace.internal.state.StateMemory;
 import java.nio.file.Path;
@@ -42,13 +42,17 @@ class StateLimitsTest {
         .limitedTo(StateLimits.parse(new Options("the test", conf)));
   }
 
+  private static long usedBytes() {
+    return StateMemory.bytes() + CacheBudget.SHARED.takenBytes();
+  }
+
   @Test
   void atTheMemoryLimitAFlowStopsAndWithMoreRoomLosesAndRepeatsNothing() throws Exception {
     int keys = 40_000;
     String padding = "x".repeat(300);
     IntStream.range(0, keys).forEach(i -> topic.send(i % 2, padding + i));
     try (TestPlan.RunningQuery flow =
-        counting(Map.of(StateLimits.MAX_MEMORY, StateMemory.bytes() + MEBIBYTE + "b")).start()) {
+        counting(Map.of(StateLimits.MAX_MEMORY, usedBytes() + MEBIBYTE + "b")).start()) {
       assertThatThrownBy(flow.query()::awaitTermination)
           .hasMessageContainingAll("past the limit", "nothing is lost", StateLimits.MAX_MEMORY);
     }
@@ -97,10 +101,9 @@ class StateLimitsTest {
 
   @Test
   void oneWarningComesBeforeTheMemoryLimit() {
-    try (CachedTable table =
-        new CachedTable(new Sizing(KeyGroupRange.ALL, 1024, 0, 0), ChangeSink.NONE)) {
+    try (CachedTable table = new CachedTable(Sizing.withFixedCache(1024), ChangeSink.NONE)) {
       table.put(0, Bytes.of(new byte[1]), Bytes.of(new byte[1024]));
-      String limit = StateMemory.bytes() * 11 / 10 + "b";
+      String limit = usedBytes() * 11 / 10 + "b";
       RoomWatch watch =
           new RoomWatch(
               counting(Map.of(StateLimits.MAX_MEMORY, limit)).build(),
