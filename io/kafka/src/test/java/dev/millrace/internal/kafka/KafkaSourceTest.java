@@ -3,6 +3,7 @@ package dev.millrace.internal.kafka;
 import static dev.millrace.internal.kafka.Reading.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.broker.LocalBroker;
@@ -15,6 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -221,6 +225,66 @@ class KafkaSourceTest {
 
     assertThatThrownBy(() -> source.start(checkpoint, 1, false))
         .hasMessageContaining("has been deleted");
+  }
+
+  @Test
+  void partitionsTakeTurnsWhenEachBatchIsOverTheFetchSize() {
+    String topic = broker.newTopic("turns", 3);
+    broker.send(
+        IntStream.range(0, 30)
+            .mapToObj(
+                i -> new ProducerRecord<String, String>(topic, i % 3, null, i + "x".repeat(70_000)))
+            .toList());
+    Source source =
+        source(
+            "subscribe",
+            topic,
+            "startingOffsets",
+            "earliest",
+            "kafka.fetch.max.bytes",
+            "1000",
+            "kafka.max.partition.fetch.bytes",
+            "500");
+
+    try (Reading reading = new Reading(source, null, true)) {
+      assertThat(
+              reading.toEnd().values().stream()
+                  .map(value -> Integer.valueOf(value.replace("x", ""))))
+          .containsExactlyInAnyOrderElementsOf(IntStream.range(0, 30).boxed().toList());
+      assertThat(reading.rows.subList(0, 9).stream().map(row -> row.get(3))).contains(0, 1, 2);
+    }
+  }
+
+  @Test
+  void aRecordAWakeUpAndAnInterruptEachEndALongWait() {
+    String topic = topicWith("first");
+    try (Reading reading =
+        new Reading(source("subscribe", topic, "startingOffsets", "earliest"), null, false)) {
+      reading.until(() -> reading.rows.size() == 1);
+      Executor soon = CompletableFuture.delayedExecutor(50, TimeUnit.MILLISECONDS);
+      assertTimeoutPreemptively(
+          Duration.ofSeconds(60),
+          () -> {
+            soon.execute(reading.reader::wakeup);
+            reading.reader.await(Long.MAX_VALUE / 2);
+            soon.execute(() -> broker.send(topic, null, "second"));
+            while (reading.reader.poll(1) == 0) {
+              reading.reader.await(Long.MAX_VALUE / 2);
+            }
+            Thread.currentThread().interrupt();
+            reading.reader.await(Long.MAX_VALUE / 2);
+            assertThat(Thread.interrupted()).isTrue();
+          });
+      assertThat(reading.values()).containsExactly("first", "second");
+    }
+  }
+
+  @Test
+  void aRackNeedsTheStockConsumer() {
+    assertThat(
+            source("subscribe", "events", "kafka.client.rack", "a", "millrace.kafka.client", "auto")
+                .note())
+        .contains("Uses the stock Kafka client: `kafka.client.rack` asks to read from followers");
   }
 
   @Test
