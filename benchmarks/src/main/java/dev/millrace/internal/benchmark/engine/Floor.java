@@ -1,8 +1,9 @@
 package dev.millrace.internal.benchmark.engine;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.internal.benchmark.workload.Workload;
 import java.time.Duration;
-import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 
@@ -17,19 +18,29 @@ public final class Floor implements Engine {
   }
 
   @Override
+  public boolean does(Workload workload) {
+    return workload instanceof Workload.Shared;
+  }
+
+  @Override
   public ProcessBuilder launcher(Job job) {
     return Jvm.launcher(
         Floor.class, job.workload().name(), job.brokers(), job.inputTopic(), job.outputTopic());
   }
 
   public static void main(String[] arguments) {
-    Workload.Handwritten job = Workload.named(arguments[0]).orElseThrow().newHandwritten();
     KafkaConsumer<byte[], byte[]> consumer = Clients.consumer(arguments[1], arguments[2]);
     KafkaProducer<byte[], byte[]> producer = Clients.producer(arguments[1]);
-    BiConsumer<byte[], byte[]> output =
-        (key, value) -> Clients.send(producer, arguments[3], key, value);
+    Workload.Handwritten job =
+        ((Workload.Shared) Workload.named(arguments[0]).orElseThrow())
+            .newHandwritten(
+                (key, value) ->
+                    Clients.send(
+                        producer, arguments[3], key.getBytes(UTF_8), value.getBytes(UTF_8)));
     while (true) {
-      consumer.poll(Duration.ofSeconds(1)).forEach(record -> job.process(record.value(), output));
+      consumer
+          .poll(Duration.ofSeconds(1))
+          .forEach(record -> job.process(record.partition(), record.value()));
     }
   }
 }

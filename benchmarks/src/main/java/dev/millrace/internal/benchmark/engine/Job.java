@@ -7,6 +7,13 @@ import java.nio.file.Path;
  * What an engine is asked to do.
  *
  * @param folder empty, and the engine's to use
+ * @param merchants the table to look up, as CSV
  */
 public record Job(
-    Workload workload, String brokers, String inputTopic, String outputTopic, Path folder) {}
+    Workload workload,
+    Measure measure,
+    String brokers,
+    String inputTopic,
+    String outputTopic,
+    Path folder,
+    Path merchants) {}

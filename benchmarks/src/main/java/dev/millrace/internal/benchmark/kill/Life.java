@@ -2,8 +2,8 @@ package dev.millrace.internal.benchmark.kill;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.millrace.internal.benchmark.engine.Child;
 import dev.millrace.internal.benchmark.engine.Jvm;
-import dev.millrace.internal.benchmark.latency.Child;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,16 +1,18 @@
 package dev.millrace.internal.benchmark.workload;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.IntToLongFunction;
+import java.util.function.BiConsumer;
 
 /** Each user's running count and sum, written for every payment. */
-public final class GroupedSum implements Workload {
+public record GroupedSum(String name, int users) implements Workload.Shared {
+  public GroupedSum() {
+    this("sum", USERS);
+  }
+
   @Override
-  public String name() {
-    return "grouped-sum";
+  public Payments payments(int count) {
+    return new Payments(count, users);
   }
 
   @Override
@@ -19,21 +21,23 @@ public final class GroupedSum implements Workload {
         SELECT user_id AS key, to_json(struct(user_id, n, total, sent_ns)) AS value
         FROM (
           SELECT user_id, count(*) AS n, sum(amount) AS total, max(sent_ns) AS sent_ns
-          FROM (SELECT p.* FROM (SELECT from_json(CAST(value AS STRING), '%s') AS p FROM events))
+          FROM %s
           GROUP BY user_id)
         """
-        .formatted(Payments.SCHEMA);
+        .formatted(Queries.PAYMENTS);
   }
 
   @Override
-  public Handwritten newHandwritten() {
+  public Handwritten newHandwritten(BiConsumer<String, String> output) {
     Map<String, Totals> byUser = new HashMap<>();
-    return (json, output) -> {
+    return (partition, json) -> {
       Payment payment = Payment.parse(json);
       Totals totals = byUser.computeIfAbsent(payment.userId(), user -> new Totals());
-      totals.add(payment.amount(), payment.sentNanos());
-      // The generated ids need no escaping.
-      String result =
+      totals.count++;
+      totals.total += payment.amount();
+      totals.sentNanos = Math.max(totals.sentNanos, payment.sentNanos());
+      output.accept(
+          payment.userId(),
           "{\"user_id\":\""
               + payment.userId()
               + "\",\"n\":"
@@ -42,25 +46,18 @@ public final class GroupedSum implements Workload {
               + totals.total
               + ",\"sent_ns\":"
               + totals.sentNanos
-              + "}";
-      output.accept(payment.userId().getBytes(UTF_8), result.getBytes(UTF_8));
+              + "}");
     };
   }
 
   @Override
-  public Ledger newLedger(Payments payments, IntToLongFunction sentNanos) {
-    return new SumLedger(payments, sentNanos);
+  public Ledger newLedger(Payments payments) {
+    return new SumLedger(payments);
   }
 
   private static final class Totals {
     int count;
     double total;
     long sentNanos = Long.MIN_VALUE;
-
-    void add(double amount, long paymentNanos) {
-      count++;
-      total += amount;
-      sentNanos = Math.max(sentNanos, paymentNanos);
-    }
   }
 }

@@ -1,100 +1,70 @@
 package dev.millrace.internal.benchmark.workload;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
+import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.OptionalLong;
-import java.util.function.IntToLongFunction;
-import org.agrona.collections.IntArrayList;
 
 /**
- * Expects each user's counts from 1 up, each once and carrying the time of one of that user's
- * payments. Payments of different partitions may arrive in any order, so only the last sum is
- * known.
+ * Expects each of a user's outputs to add exactly one payment to the one before. Partitions may be
+ * read in any order, so that is the user's next payment in one of them.
  */
-final class SumLedger implements Ledger {
-  private static final ObjectMapper JSON = new ObjectMapper();
+final class SumLedger extends Ledger {
+  private static final int NONE = -1;
 
   private final Payments payments;
-  private final IntToLongFunction sentNanos;
-  private final Map<String, Account> accounts = new HashMap<>();
-  private int missing;
-  private int wrong;
-  private int repeated;
 
-  private static final class Account {
-    final IntArrayList payments = new IntArrayList();
-    final BitSet seenCounts = new BitSet();
-  }
+  /** By payment: the same user's next one in the same partition. */
+  private final int[] following;
 
-  SumLedger(Payments payments, IntToLongFunction sentNanos) {
+  /** By user and partition: the first payment that is not yet counted. */
+  private final int[] next;
+
+  private final int[] counts;
+  private final long[] cents;
+  private final int[] latest;
+
+  SumLedger(Payments payments) {
+    super(all(payments.size()), payments.size());
     this.payments = payments;
-    this.sentNanos = sentNanos;
-    this.missing = payments.size();
-    for (int index = 0; index < payments.size(); index++) {
-      accounts
-          .computeIfAbsent(payments.userId(index), user -> new Account())
-          .payments
-          .addInt(index);
+    following = new int[payments.size()];
+    next = new int[payments.users() * Payments.PARTITIONS];
+    counts = new int[payments.users()];
+    cents = new long[payments.users()];
+    latest = new int[payments.users()];
+    Arrays.fill(next, NONE);
+    for (int index = payments.size() - 1; index >= 0; index--) {
+      int slot = payments.user(index) * Payments.PARTITIONS + index % Payments.PARTITIONS;
+      following[index] = next[slot];
+      next[slot] = index;
     }
   }
 
   @Override
-  public OptionalLong accept(byte[] output) {
-    JsonNode result = parse(output);
-    Account account = accounts.get(result.path("user_id").asText());
-    int count = result.path("n").asInt();
-    long nanos = result.path("sent_ns").asLong();
-    if (account == null || !fits(account.payments, count, result.path("total").asDouble(), nanos)) {
-      wrong++;
-      return OptionalLong.empty();
+  int positionOf(Output output) {
+    long number = output.user - Payments.FIRST_USER;
+    if (number < 0 || number >= payments.users() || output.key != output.user) {
+      return WRONG;
     }
-    if (account.seenCounts.get(count)) {
-      repeated++;
-      return OptionalLong.empty();
+    int user = (int) number;
+    for (int partition = 0; partition < Payments.PARTITIONS; partition++) {
+      int slot = user * Payments.PARTITIONS + partition;
+      int index = next[slot];
+      if (index != NONE
+          && output.count == counts[user] + 1L
+          && output.cents == cents[user] + payments.cents(index)
+          && payments.indexOf(output.sentNanos) == Math.max(latest[user], index)) {
+        next[slot] = following[index];
+        counts[user]++;
+        cents[user] = output.cents;
+        latest[user] = Math.max(latest[user], index);
+        return index;
+      }
     }
-    account.seenCounts.set(count);
-    missing--;
-    return OptionalLong.of(nanos);
+    return WRONG;
   }
 
-  private boolean fits(IntArrayList own, int count, double total, long nanos) {
-    if (count < 1 || count > own.size()) {
-      return false;
-    }
-    boolean knownTime = false;
-    long cents = 0;
-    for (int i = 0; i < own.size(); i++) {
-      cents += payments.cents(own.getInt(i));
-      // The latest of that many payments cannot be one of those before.
-      knownTime |= i >= count - 1 && sentNanos.applyAsLong(own.getInt(i)) == nanos;
-    }
-    return knownTime && (count < own.size() ? total > 0 : Math.round(total * 100) == cents);
-  }
-
-  private static JsonNode parse(byte[] output) {
-    try {
-      return JSON.readTree(output);
-    } catch (IOException notJson) {
-      return JSON.missingNode();
-    }
-  }
-
-  @Override
-  public int missing() {
-    return missing;
-  }
-
-  @Override
-  public int wrong() {
-    return wrong;
-  }
-
-  @Override
-  public int repeated() {
-    return repeated;
+  private static BitSet all(int count) {
+    BitSet positions = new BitSet(count);
+    positions.set(0, count);
+    return positions;
   }
 }

@@ -1,9 +1,8 @@
-package dev.millrace.internal.benchmark.latency;
+package dev.millrace.internal.benchmark.engine;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
@@ -27,9 +26,9 @@ public final class Child implements AutoCloseable {
     return process;
   }
 
-  /** Over all its threads, so far. */
-  Duration cpuTime() {
-    return process.info().totalCpuDuration().orElse(Duration.ZERO);
+  /** Returns when it has ended. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
   }
 
   /** The problem, and the end of the log. */

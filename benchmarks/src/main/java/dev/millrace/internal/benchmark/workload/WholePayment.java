@@ -1,0 +1,46 @@
+package dev.millrace.internal.benchmark.workload;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** Every field of a payment, as a handwritten program would parse them. */
+record WholePayment(
+    String transactionId,
+    String userId,
+    double amount,
+    String merchant,
+    long eventMillis,
+    long sentNanos) {
+  private static final JsonFactory JSON =
+      JsonFactory.builder().enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER).build();
+
+  static WholePayment parse(byte[] json) {
+    String transactionId = "";
+    String userId = "";
+    double amount = 0;
+    String merchant = "";
+    long eventMillis = 0;
+    long sentNanos = 0;
+    try (JsonParser parser = JSON.createParser(json)) {
+      parser.nextToken();
+      for (String field = parser.nextFieldName(); field != null; field = parser.nextFieldName()) {
+        parser.nextToken();
+        switch (field) {
+          case "transaction_id" -> transactionId = parser.getText();
+          case "user_id" -> userId = parser.getText();
+          case "amount" -> amount = parser.getDoubleValue();
+          case "merchant" -> merchant = parser.getText();
+          case "event_time" -> eventMillis = parser.getLongValue();
+          case "sent_ns" -> sentNanos = parser.getLongValue();
+          default -> parser.skipChildren();
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return new WholePayment(transactionId, userId, amount, merchant, eventMillis, sentNanos);
+  }
+}
