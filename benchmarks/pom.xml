@@ -9,7 +9,7 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>millrace-benchmarks</artifactId>
-  <description>JMH benchmarks and the end-to-end latency harness.</description>
+  <description>JMH benchmarks and the end-to-end harnesses.</description>
 
   <dependencies>
     <dependency>

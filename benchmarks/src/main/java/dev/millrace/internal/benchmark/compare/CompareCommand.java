@@ -5,6 +5,9 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import dev.millrace.internal.benchmark.engine.Engine;
 import dev.millrace.internal.benchmark.engine.Measure;
+import dev.millrace.internal.benchmark.report.Plot;
+import dev.millrace.internal.benchmark.report.Tables;
+import dev.millrace.internal.benchmark.report.Targets;
 import dev.millrace.internal.benchmark.result.Outcome.Status;
 import dev.millrace.internal.benchmark.result.Results;
 import dev.millrace.internal.benchmark.scratch.ScratchFolder;
@@ -13,6 +16,7 @@ import dev.millrace.internal.benchmark.trial.Sizes;
 import dev.millrace.internal.benchmark.workload.GroupedSum;
 import dev.millrace.internal.benchmark.workload.Workload;
 import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +26,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -209,7 +214,17 @@ public final class CompareCommand implements Callable<Integer> {
   }
 
   private void report(Results results, Path file) throws IOException {
-    spec.commandLine().getOut().println(results.all().size() + " results are in " + file);
+    String tables = Tables.of(results) + "\n" + Targets.of(results);
+    PrintWriter out = spec.commandLine().getOut();
+    out.println(tables);
+    out.println("Results: " + file);
+    out.println("Tables: " + Files.writeString(beside(file, ".md"), tables));
+    for (Measure measure : Measure.values()) {
+      Optional<String> plot = Plot.of(results, measure);
+      if (plot.isPresent()) {
+        out.println("Plot: " + Files.writeString(beside(file, "-" + measure + ".svg"), plot.get()));
+      }
+    }
   }
 
   private void checkNumbers() {

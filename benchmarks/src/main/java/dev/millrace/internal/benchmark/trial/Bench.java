@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class Bench implements AutoCloseable {
   private final Path folder;
   private final Path merchants;
-  private final Broker broker;
+  private final Thread atExit = new Thread(this::abandon);
+  private volatile @Nullable Broker started;
   private @Nullable Backlog backlog;
 
   /** A full topic, which every drain of the same payments reads. */
@@ -28,12 +29,13 @@ public final class Bench implements AutoCloseable {
   public Bench(Path folder) throws IOException {
     this.folder = folder;
     merchants = Files.writeString(folder.resolve("merchants.csv"), Enrich.merchantsCsv());
-    broker = new Broker(folder);
+    Runtime.getRuntime().addShutdownHook(atExit);
   }
 
   /** Starts a fresh process of the engine, which prints to the log. */
   public Outcome run(Engine engine, Workload workload, Measure measure, Sizes sizes, Path log)
       throws IOException, InterruptedException {
+    Broker broker = broker();
     Payments payments = workload.payments(sizes.payments(measure));
     Ledger ledger = workload.newLedger(payments);
     String input = measure == Measure.DRAIN ? backlogOf(payments) : emptyInput();
@@ -73,7 +75,7 @@ public final class Bench implements AutoCloseable {
       return backlog.topic();
     }
     String topic = emptyInput();
-    try (PaymentWriter writer = new PaymentWriter(broker.address(), topic, payments)) {
+    try (PaymentWriter writer = new PaymentWriter(broker().address(), topic, payments)) {
       writer.writeUpTo(payments.size());
     }
     backlog = new Backlog(payments, topic);
@@ -83,14 +85,33 @@ public final class Bench implements AutoCloseable {
   /** Only one input exists at a time, so that it fits the page cache. */
   private String emptyInput() throws IOException {
     if (backlog != null) {
-      broker.delete(backlog.topic());
+      broker().delete(backlog.topic());
       backlog = null;
     }
-    return broker.newTopic();
+    return broker().newTopic();
+  }
+
+  /** A run that has no trial left needs none. */
+  private Broker broker() throws IOException {
+    if (started == null) {
+      started = new Broker(folder);
+    }
+    return started;
+  }
+
+  /** An interrupted run would otherwise leave gigabytes behind. */
+  private void abandon() {
+    if (started != null) {
+      started.kill();
+    }
+    new ScratchFolder(folder).close();
   }
 
   @Override
   public void close() {
-    broker.close();
+    Runtime.getRuntime().removeShutdownHook(atExit);
+    if (started != null) {
+      started.close();
+    }
   }
 }

@@ -61,9 +61,14 @@ final class Broker implements AutoCloseable {
     return line;
   }
 
+  /** A clean stop would first write gigabytes to disk. */
+  void kill() {
+    child.kill();
+  }
+
   @Override
   public void close() {
-    child.kill(); // A clean stop would first write gigabytes to disk.
+    kill();
     child.close();
   }
 
