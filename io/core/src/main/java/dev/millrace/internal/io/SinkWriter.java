@@ -12,6 +12,16 @@ public interface SinkWriter extends AutoCloseable {
   void flush();
 
   /**
+   * Called in place of {@link #flush} while input never pauses. A writer that pays for each send
+   * may gather rows for a few milliseconds more: it returns false, and one of the two is soon
+   * called again.
+   */
+  default boolean flushIfDue() {
+    flush();
+    return true;
+  }
+
+  /**
    * Returns at once. The future completes when the destination has acknowledged every row written
    * so far, and fails if one of them is lost.
    */

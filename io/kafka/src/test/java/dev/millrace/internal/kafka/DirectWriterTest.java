@@ -91,6 +91,17 @@ class DirectWriterTest {
   }
 
   @Test
+  void sendsALoneRowWhileInputNeverPauses() {
+    withWriter(
+        sink("topic", broker.newTopic("busy", 1)),
+        writer -> {
+          task.write(writer, "key", "value");
+          await().pollInSameThread().atMost(PATIENCE).until(writer::flushIfDue);
+          await().atMost(PATIENCE).until(() -> task.acknowledged.get() == 1);
+        });
+  }
+
+  @Test
   void spreadsRowsWithoutAKeyOverNewPartitionsToo() {
     String topic = broker.newTopic("keyless", 2);
     withWriter(

@@ -86,14 +86,14 @@ final class Chain {
   }
 
   /** Sends on all that is gathered, and says whether the rings took it. */
-  boolean flush() {
+  boolean flush(boolean moreInput) {
     flushOperators();
     boolean flushed = true;
     for (int i = 0; i < shuffles.size(); i++) {
       flushed &= shuffles.get(i).flush();
     }
     for (int i = 0; i < sinks.size(); i++) {
-      sinks.get(i).flush();
+      sinks.get(i).flush(moreInput);
     }
     sides.flush();
     return flushed;
@@ -129,7 +129,7 @@ final class Chain {
 
   /** Returns what completes when the sinks have acknowledged all that came before. */
   CompletableFuture<Void> putBarrier(Barrier barrier) {
-    flush();
+    flush(/* moreInput= */ false);
     shuffles.forEach(shuffle -> shuffle.putBarrier(barrier));
     CompletableFuture<Void> delivered =
         CompletableFuture.allOf(

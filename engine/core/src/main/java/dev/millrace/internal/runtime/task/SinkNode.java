@@ -48,11 +48,15 @@ final class SinkNode implements Node, WriterContext {
     return true;
   }
 
-  void flush() {
+  void flush(boolean moreInput) {
     if (unflushed) {
-      unflushed = false;
       recordRun();
-      writer.flush();
+      if (moreInput) {
+        unflushed = !writer.flushIfDue();
+      } else {
+        unflushed = false;
+        writer.flush();
+      }
     }
   }
 

@@ -73,7 +73,7 @@ public abstract sealed class Task permits SourceTask, ShuffledTask {
     }
     if (rows < ROWS_PER_STEP || context.nanos - flushedNanos >= MAX_UNFLUSHED_NANOS) {
       flushedNanos = context.nanos;
-      done = chain.flush() && pastLastBarrier;
+      done = chain.flush(/* moreInput= */ rows >= ROWS_PER_STEP) && pastLastBarrier;
     }
     long request = reportRequested;
     if (request != reportAnswered) {

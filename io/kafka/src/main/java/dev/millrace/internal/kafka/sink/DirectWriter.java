@@ -33,6 +33,12 @@ final class DirectWriter implements SinkWriter {
   /** Four times the stock producer's, since a batch here grows only as far as it is filled. */
   private static final String BATCH_BYTES = "262144";
 
+  /**
+   * A request costs as much as some hundred rows, and a task that is behind gains more from fewer
+   * of them.
+   */
+  private static final long GATHER_NANOS = 3_000_000;
+
   private final Destinations destinations;
   private final RecordEncoder encoder;
   private final Deliveries deliveries;
@@ -48,7 +54,8 @@ final class DirectWriter implements SinkWriter {
   private final Row header = new Row();
   private final Bytes cell = new Bytes();
   private @Nullable Route route;
-  private long maxUsedBytes;
+
+  private long turnBeganNanos;
   private boolean inTurn;
   private boolean closed;
 
@@ -124,9 +131,8 @@ final class DirectWriter implements SinkWriter {
     }
     try {
       boolean filled = to.queues().append(record, partition);
-      if (sender.usedBytes() > maxUsedBytes) {
-        // Some way below the limit, or every further row would wait for an answer of its own.
-        sender.awaitRoom(maxUsedBytes - maxUsedBytes / 4);
+      if (sender.isFull()) {
+        sender.awaitRoom();
       } else if (filled) {
         sender.drive();
       }
@@ -144,6 +150,14 @@ final class DirectWriter implements SinkWriter {
       drive(false);
       endTurn();
     }
+  }
+
+  @Override
+  public boolean flushIfDue() {
+    if (System.nanoTime() - turnBeganNanos >= GATHER_NANOS) {
+      flush();
+    }
+    return !inTurn;
   }
 
   @Override
@@ -176,8 +190,8 @@ final class DirectWriter implements SinkWriter {
   private void takeTurn() {
     deputy.takeTurn();
     inTurn = true;
-    maxUsedBytes = settings.bufferBytes() / writerCount.getAsInt();
-    sender.tick();
+    turnBeganNanos = System.nanoTime();
+    sender.resume(settings.bufferBytes() / writerCount.getAsInt());
   }
 
   private void endTurn() {

@@ -3,14 +3,15 @@ package dev.millrace.internal.kafka.direct.produce;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Lends batches, and counts the memory of those that are sealed and not yet acknowledged. */
+/** Keeps batches for reuse. */
 final class BatchPool {
-  /** Enough for a busy writer. What an outage piled up goes back to the collector. */
-  private static final long MAX_IDLE_BYTES = 8 << 20;
 
   private final ProduceSettings settings;
   private final Deque<OutgoingBatch> idle = new ArrayDeque<>();
   private long idleBytes;
+
+  /** The writer's share of {@code buffer.memory}, which also bounds what is kept here. */
+  long maxBytes;
 
   BatchPool(ProduceSettings settings) {
     this.settings = settings;
@@ -28,7 +29,7 @@ final class BatchPool {
   /** No request that holds the batch may still be under way. */
   void give(OutgoingBatch batch) {
     batch.receipt = null;
-    if (idleBytes + batch.heldBytes() <= Math.min(MAX_IDLE_BYTES, settings.bufferBytes())) {
+    if (idleBytes + batch.heldBytes() <= maxBytes) {
       idleBytes += batch.heldBytes();
       idle.push(batch);
     }

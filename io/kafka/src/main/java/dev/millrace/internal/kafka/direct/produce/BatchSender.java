@@ -72,14 +72,17 @@ public final class BatchSender {
     return topic;
   }
 
-  /** Reads the clock, for the timestamps of the records that follow. */
-  public void tick() {
+  /**
+   * Reads the clock for the timestamps of the records that follow, and sets how much heap records
+   * may take.
+   */
+  public void resume(long maxBytes) {
     backlog.tick();
+    backlog.pool.maxBytes = maxBytes;
   }
 
-  /** The heap taken by records that are not yet acknowledged. */
-  public long usedBytes() {
-    return backlog.usedBytes;
+  public boolean isFull() {
+    return backlog.usedBytes > backlog.pool.maxBytes;
   }
 
   /** Whether there is nothing to send and no answer to wait for. */
@@ -117,8 +120,12 @@ public final class BatchSender {
     backlog.review();
   }
 
-  /** Drives until the records take no more than that. */
-  public void awaitRoom(long maxUsedBytes) {
+  /**
+   * Drives until an eighth of the buffer is free. With less, each further row would wait for an
+   * answer of its own.
+   */
+  public void awaitRoom() {
+    long maxUsedBytes = backlog.pool.maxBytes - backlog.pool.maxBytes / 8;
     seal();
     drive();
     long deadline = backlog.clock + settings.maxBlockMillis();

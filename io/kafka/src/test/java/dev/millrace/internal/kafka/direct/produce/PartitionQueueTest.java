@@ -135,6 +135,7 @@ class PartitionQueueTest {
       random = new Random(seed);
       backlog =
           new Backlog(ProduceSettings.of(new ProducerConfig(settings), Compression.NONE), this);
+      backlog.pool.maxBytes = 1 << 20;
       queue = new PartitionQueue(new TopicPartition("topic", 0), 2 * LIMIT_BYTES, backlog);
     }
 
