@@ -33,11 +33,8 @@ public final class KeyGroups {
     for (; at + Long.BYTES <= end; at += Long.BYTES) {
       hash = mix(hash ^ LittleEndian.getLong(array, at));
     }
-    long tail = 0;
-    for (; at < end; at++) {
-      tail = tail << 8 | (array[at] & 0xFF);
-    }
-    return mix(mix(hash ^ tail));
+    long tail = Long.reverseBytes(LittleEndian.getUpToLong(array, at, end));
+    return mix(mix(hash ^ tail >>> (Long.SIZE - Byte.SIZE * (end - at))));
   }
 
   private static long mix(long value) {

@@ -50,8 +50,18 @@ public final class BytesBuilder {
   }
 
   public BytesBuilder append(byte[] source, int offset, int count) {
-    System.arraycopy(source, offset, reserve(count), length, count);
-    length += count;
+    byte[] target = reserve(count);
+    int at = length;
+    if (count >= Long.BYTES && count <= 2 * Long.BYTES) {
+      // Two words that may overlap cost less than the call that arraycopy makes.
+      int lastAt = count - Long.BYTES;
+      long last = LittleEndian.getLong(source, offset + lastAt);
+      LittleEndian.putLong(target, at, LittleEndian.getLong(source, offset));
+      LittleEndian.putLong(target, at + lastAt, last);
+    } else {
+      System.arraycopy(source, offset, target, at, count);
+    }
+    length = at + count;
     return this;
   }
 

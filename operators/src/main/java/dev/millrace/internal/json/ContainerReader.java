@@ -53,6 +53,7 @@ abstract class ContainerReader implements Conversion {
   private static final class OfStruct extends ContainerReader {
     private final ValueReader[] fields;
     private final MemberNames names;
+    private final PlainMembers plain;
 
     OfStruct(ReadContext context, StructType type, String path, @Nullable String unread) {
       super(context);
@@ -64,6 +65,7 @@ abstract class ContainerReader implements Conversion {
       }
       indexes.remove(unread);
       names = new MemberNames(indexes);
+      plain = new PlainMembers(scanner, type, members);
     }
 
     @Override
@@ -72,7 +74,7 @@ abstract class ContainerReader implements Conversion {
         return null;
       }
       members.start(fields.length);
-      MemberName name = names.objectStart();
+      MemberName name = plain.readAfter(names.objectStart());
       while (scanner.hasMember()) {
         name = names.next(scanner, name);
         if (name.field == MemberName.UNWANTED) {
@@ -80,6 +82,7 @@ abstract class ContainerReader implements Conversion {
         } else {
           fields[name.field].read(members, name.field);
         }
+        name = plain.readAfter(name);
       }
       return members.finish();
     }

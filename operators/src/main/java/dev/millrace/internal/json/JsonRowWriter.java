@@ -54,21 +54,22 @@ public final class JsonRowWriter {
   }
 
   private Container struct(StructType type, int level) {
-    ValueWriter[] fields = new ValueWriter[type.size()];
-    byte[][] prefixes = new byte[type.size()][];
+    MemberWriter[] fields = new MemberWriter[type.size()];
     for (int i = 0; i < fields.length; i++) {
-      fields[i] = value(type.type(i), level + 1);
       BytesBuilder prefix = new BytesBuilder().append(',').appendAscii(lineBreak(level + 1));
       JsonStrings.quote(Bytes.utf8(type.name(i)), prefix);
-      prefixes[i] = prefix.appendAscii(colon()).view().toArray();
+      prefix.appendAscii(colon());
+      fields[i] = new MemberWriter(prefix.view(), type.type(i), value(type.type(i), level + 1));
     }
     boolean ignoreNulls = options.ignoreNullFields();
     String beforeClose = lineBreak(level);
     return (row, out) -> {
       int start = out.length();
       for (int i = 0; i < fields.length; i++) {
-        if (!(ignoreNulls && row.isNull(i))) {
-          writeNullable(fields[i], row, i, out.append(prefixes[i]));
+        if (!row.isNull(i)) {
+          fields[i].write(row, i, out);
+        } else if (!ignoreNulls) {
+          fields[i].writeNull(out);
         }
       }
       close(out, start, '{', beforeClose, '}');

@@ -3,6 +3,7 @@ package dev.millrace.internal.json;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
+import dev.millrace.internal.text.DigitWords;
 import dev.millrace.internal.text.NumberParser;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
@@ -147,6 +148,29 @@ public final class JsonScanner {
     }
     at += expected.spelledLength();
     return true;
+  }
+
+  // For PlainMembers, which reads ahead by itself and then says how far it came.
+
+  byte[] array() {
+    return bytes;
+  }
+
+  int position() {
+    return at;
+  }
+
+  int end() {
+    return end;
+  }
+
+  boolean justOpened() {
+    return justOpened;
+  }
+
+  void continueAfterValue(int valueEnd) {
+    at = valueEnd;
+    justOpened = false;
   }
 
   /** Passes over a whole value, checking its syntax. */
@@ -363,11 +387,7 @@ public final class JsonScanner {
     byte[] array = bytes;
     boolean negative = array[at] == '-';
     int digitsAt = negative ? at + 1 : at;
-    int i = digitsAt;
-    long magnitude = 0;
-    while (i < end && isDigit(array[i])) {
-      magnitude = magnitude * 10 + (array[i++] - '0');
-    }
+    int i = DigitWords.endOfDigits(array, digitsAt, end);
     if (i == digitsAt) {
       return nonFinite();
     }
@@ -381,6 +401,7 @@ public final class JsonScanner {
     if (next == '.' || (next | 0x20) == 'e') {
       return fraction(i);
     }
+    long magnitude = DigitWords.parse(0, array, digitsAt, i);
     integer = negative ? -magnitude : magnitude;
     // Nineteen digits cannot wrap 64 bits, so there the sign shows an overflow.
     integerFits =
@@ -400,10 +421,7 @@ public final class JsonScanner {
 
   /** END unless there is at least one digit. */
   private int endOfDigits(int from) {
-    int i = from;
-    while (i < end && isDigit(bytes[i])) {
-      i++;
-    }
+    int i = DigitWords.endOfDigits(bytes, from, end);
     return i == from ? END : i;
   }
 

@@ -3,7 +3,6 @@ package dev.millrace.internal.json;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
-import java.util.Arrays;
 
 /** A name that an object may hold, and the name that followed it the last time. */
 final class MemberName {
@@ -15,15 +14,25 @@ final class MemberName {
   MemberName successor = this;
 
   private final byte[] spelling;
-  private final long head;
-  private final long headMask;
+
+  // Three words, which overlap unless the name is long, cover most spellings without a loop.
+  private final int secondAt;
+  private final int lastAt;
+  private final long first;
+  private final long second;
+  private final long last;
+  private final long mask;
 
   MemberName(Bytes name, int field) {
     this.text = Bytes.of(name.toArray());
     this.field = field;
     spelling = spell(name);
-    head = LittleEndian.getLong(Arrays.copyOf(spelling, Long.BYTES), 0);
-    headMask = -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - spelling.length));
+    lastAt = Math.max(0, spelling.length - Long.BYTES);
+    secondAt = Math.min(Long.BYTES, lastAt);
+    first = LittleEndian.getUpToLong(spelling, 0, spelling.length);
+    second = LittleEndian.getUpToLong(spelling, secondAt, spelling.length);
+    last = LittleEndian.getUpToLong(spelling, lastAt, spelling.length);
+    mask = -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - spelling.length));
   }
 
   /** The name as it is usually written: in double quotes, with its colon. */
@@ -39,13 +48,17 @@ final class MemberName {
 
   /** Compares eight bytes at a time, so it may miss a short name at the very end of the array. */
   boolean isAt(byte[] bytes, int at, int end) {
-    int length = spelling.length;
-    if (length > end - at
-        || at > bytes.length - Long.BYTES
-        || (LittleEndian.getLong(bytes, at) & headMask) != head) {
+    if (spelling.length > end - at || at > bytes.length - Long.BYTES) {
       return false;
     }
-    for (int i = length - Long.BYTES; i > 0; i -= Long.BYTES) {
+    long difference =
+        (LittleEndian.getLong(bytes, at) ^ first)
+            | (LittleEndian.getLong(bytes, at + secondAt) ^ second)
+            | (LittleEndian.getLong(bytes, at + lastAt) ^ last);
+    if ((difference & mask) != 0) {
+      return false;
+    }
+    for (int i = 2 * Long.BYTES; i < lastAt; i += Long.BYTES) {
       if (LittleEndian.getLong(bytes, at + i) != LittleEndian.getLong(spelling, i)) {
         return false;
       }

@@ -1,18 +1,14 @@
 package dev.millrace.internal.text;
 
 import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.bytes.LittleEndian;
 import dev.millrace.internal.row.Decimal;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Appends numbers as CAST to STRING spells them. */
 public final class NumberPrinter {
-  private static final byte[] DIGIT_PAIRS =
-      IntStream.range(100, 200)
-          .mapToObj(pair -> Integer.toString(pair).substring(1))
-          .collect(Collectors.joining())
-          .getBytes(StandardCharsets.US_ASCII);
+  private static final int WORD_DIGITS = 8;
+  private static final long ONE_WORD = 100_000_000;
+  private static final long TWO_WORDS = ONE_WORD * ONE_WORD;
 
   private NumberPrinter() {}
 
@@ -39,20 +35,25 @@ public final class NumberPrinter {
    * that.
    */
   public static void appendDigits(BytesBuilder out, long value, int count) {
-    byte[] array = out.reserve(count);
-    int start = out.length();
-    int at = start + count;
     long rest = value;
-    while (at - start >= 2) {
-      long quotient = rest / 100;
-      int pair = 2 * (int) (rest - quotient * 100);
-      array[--at] = DIGIT_PAIRS[pair + 1];
-      array[--at] = DIGIT_PAIRS[pair];
-      rest = quotient;
+    int left = count;
+    if (left > 2 * WORD_DIGITS) {
+      appendDigits(out, rest / TWO_WORDS, left - 2 * WORD_DIGITS);
+      rest %= TWO_WORDS;
+      left = 2 * WORD_DIGITS;
     }
-    if (at > start) {
-      array[start] = (byte) ('0' + rest);
+    if (left > WORD_DIGITS) {
+      appendWord(out, rest / ONE_WORD, left - WORD_DIGITS);
+      rest %= ONE_WORD;
+      left = WORD_DIGITS;
     }
+    appendWord(out, rest, left);
+  }
+
+  private static void appendWord(BytesBuilder out, long value, int count) {
+    int start = out.length();
+    long word = DigitWords.spell(value) >>> (Byte.SIZE * (WORD_DIGITS - count));
+    LittleEndian.putLong(out.reserve(Long.BYTES), start, word);
     out.setLength(start + count);
   }
 
@@ -73,26 +74,28 @@ public final class NumberPrinter {
   /** Every digit of the scale, and never an exponent. */
   public static void appendDecimal(BytesBuilder out, Decimal value) {
     int scale = value.scale();
-    if (!value.isCompact() || scale < 0) {
+    if (!value.isCompact() || scale < 0 || value.unscaledLong() == Long.MIN_VALUE) {
       out.appendAscii(value.toString());
-      return;
-    }
-    appendPadded(out, value.unscaledLong(), scale + 1);
-    if (scale > 0) {
-      insertPoint(out, scale);
+    } else if (scale == 0) {
+      appendLong(out, value.unscaledLong());
+    } else if (value.unscaledLong() < 0) {
+      appendWithPoint(out.append('-'), -value.unscaledLong(), scale);
+    } else {
+      appendWithPoint(out, value.unscaledLong(), scale);
     }
   }
 
-  /** Puts a point before the last {@code fractionDigits} bytes. */
-  static void insertPoint(BytesBuilder out, int fractionDigits) {
-    byte[] array = out.reserve(1);
-    int end = out.length();
-    int point = end - fractionDigits;
-    for (int at = end; at > point; at--) {
-      array[at] = array[at - 1];
+  /** Appends digits that are not negative, with the last {@code places} of them after a point. */
+  static void appendWithPoint(BytesBuilder out, long digits, int places) {
+    long whole = 0;
+    long fraction = digits;
+    if (places <= PowersOfTen.MAX_LONG) {
+      long unit = PowersOfTen.asLong(places);
+      whole = digits / unit;
+      fraction -= whole * unit;
     }
-    array[point] = '.';
-    out.setLength(end + 1);
+    appendDigits(out, whole, PowersOfTen.digitCount(whole));
+    appendDigits(out.append('.'), fraction, places);
   }
 
   /** Returns whether that was the whole number. */

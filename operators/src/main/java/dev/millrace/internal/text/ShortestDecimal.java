@@ -24,8 +24,7 @@ final class ShortestDecimal {
       long cents = (long) (value * 100 + 0.5);
       if ((double) cents / 100 == value) {
         boolean tenths = cents % 10 == 0;
-        NumberPrinter.appendPadded(out, tenths ? cents / 10 : cents, tenths ? 2 : 3);
-        NumberPrinter.insertPoint(out, tenths ? 1 : 2);
+        NumberPrinter.appendWithPoint(out, tenths ? cents / 10 : cents, tenths ? 1 : 2);
         return;
       }
     }
@@ -119,11 +118,9 @@ final class ShortestDecimal {
   }
 
   private static void appendWithPoint(BytesBuilder out, long digits, int fractionDigits) {
-    NumberPrinter.appendPadded(out, digits, fractionDigits + 1);
+    NumberPrinter.appendWithPoint(out, digits, fractionDigits);
     if (fractionDigits == 0) {
-      out.append('.').append('0');
-    } else {
-      NumberPrinter.insertPoint(out, fractionDigits);
+      out.append('0');
     }
   }
 }
