@@ -3,7 +3,6 @@ package dev.millrace.internal.state;
 import dev.millrace.internal.state.SmallMap.Field;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import net.openhft.chronicle.core.shutdown.PriorityHook;
 
 /**
  * A JVM's first Chronicle Map takes over a second. This pays that while the caches still have room,
@@ -18,10 +17,13 @@ public final class ChronicleWarmUp {
   /** Returns at once. Call it from a thread that is not pinned, as the new one inherits that. */
   public static void start() {
     if (STARTED.compareAndSet(false, true)) {
-      // Chronicle's classes register a shutdown hook as they load, which fails once the JVM is
-      // exiting. With the hook in place, a flow can still be stopped from the user's own hook.
-      PriorityHook.add(0, () -> {});
-      Thread thread = new Thread(ChronicleWarmUp::useOneMap, "millrace-state-warm-up");
+      Thread thread =
+          new Thread(
+              () -> {
+                MAPS_EXPECTED.join();
+                useOneMap();
+              },
+              "millrace-state-warm-up");
       thread.setDaemon(true);
       thread.start();
     }
@@ -31,8 +33,8 @@ public final class ChronicleWarmUp {
     MAPS_EXPECTED.complete(true);
   }
 
-  private static void useOneMap() {
-    MAPS_EXPECTED.join();
+  /** Loads and compiles all that a map needs, on the caller's thread. */
+  public static void useOneMap() {
     try (SmallMap map = new SmallMap()) {
       Field field = new Field(Integer.BYTES);
       field.appendInt(0);

@@ -9,6 +9,7 @@ import net.openhft.chronicle.algo.hashing.LongHashFunction;
 import net.openhft.chronicle.bytes.BytesStore;
 import net.openhft.chronicle.bytes.RandomDataInput;
 import net.openhft.chronicle.bytes.RandomDataOutput;
+import net.openhft.chronicle.core.shutdown.PriorityHook;
 import net.openhft.chronicle.hash.AbstractData;
 import net.openhft.chronicle.hash.Data;
 import net.openhft.chronicle.map.ChronicleMap;
@@ -135,6 +136,12 @@ final class SmallMap implements AutoCloseable {
   }
 
   private static ChronicleMap<byte[], byte[]> create() {
+    try {
+      PriorityHook.add(0, () -> {});
+    } catch (IllegalStateException exiting) {
+      // A flow that is stopped from a shutdown hook may still need its first map. Chronicle tries
+      // only once to register a hook of its own, and failing here keeps its classes loadable.
+    }
     return ChronicleMap.of(byte[].class, byte[].class)
         .entries((long) SEGMENTS * ENTRIES_PER_SEGMENT)
         .averageKeySize(24)
@@ -152,15 +159,14 @@ final class SmallMap implements AutoCloseable {
   /** A reused key or value, in the form that Chronicle Map reads without copying. */
   static final class Field extends AbstractData<byte[]> {
     private final byte[] array;
-    private final BytesStore<?, byte[]> store;
     private final Bytes view = new Bytes();
+    private @Nullable BytesStore<?, byte[]> store;
     private int length;
     private long hash;
     private boolean hashed;
 
     Field(int capacity) {
       array = new byte[capacity];
-      store = BytesStore.wrap(array);
     }
 
     Field clear() {
@@ -210,6 +216,9 @@ final class SmallMap implements AutoCloseable {
 
     @Override
     public RandomDataInput bytes() {
+      if (store == null) {
+        store = BytesStore.wrap(array); // Not sooner: the first one loads Chronicle's native code.
+      }
       return store;
     }
 

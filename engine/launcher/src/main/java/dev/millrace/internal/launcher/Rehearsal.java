@@ -19,7 +19,7 @@ public final class Rehearsal {
   private Rehearsal() {}
 
   public static void main(String[] arguments) throws IOException {
-    ChronicleWarmUp.start(); // Large state loads these classes later, while rows are waiting.
+    ChronicleWarmUp.useOneMap(); // Large state loads these classes later, while rows are waiting.
     int exitCode;
     try (LocalBroker broker = LocalBroker.start()) {
       broker.createTopic("events", 2);
