@@ -19,6 +19,7 @@ import org.agrona.collections.IntArrayList;
  */
 public final class LogMerger {
   private static final int INDEX_BITS = Long.SIZE - 1 - StoredKey.POSITION_BITS;
+  private static final int FETCHED_AT_ONCE = 64;
 
   private final BytesBuilder blocks = new BytesBuilder();
   // One for each log that is read at once. They are kept, since a busy task's merges never stop.
@@ -30,6 +31,8 @@ public final class LogMerger {
   private long seenPosition;
   private final IntArrayList offsets = new IntArrayList();
   private final RadixSort order = new RadixSort();
+  private final int[] fetchedOffsets = new int[FETCHED_AT_ONCE];
+  private final int[] fetchedLengths = new int[FETCHED_AT_ONCE];
 
   /**
    * Where a list of logs, oldest first, should be merged from; its size if not at all. A log is
@@ -61,7 +64,7 @@ public final class LogMerger {
         KeyGroupRange.ALL,
         (array, at) -> {
           if (keepDeletions || !Records.isDeletion(array, at)) {
-            writer.append(array, at);
+            writer.append(array, at, Records.length(array, at));
           }
         });
     writer.finish();
@@ -106,10 +109,17 @@ public final class LogMerger {
     long[] sorted = order.sortByBitsFrom(INDEX_BITS, count);
     LogWriter writer = new LogWriter(output, blocks);
     seen.clear();
-    for (int i = 0; i < count; i++) {
-      int at = offsets.getInt(count - 1 - age(sorted[i]));
-      if (isFirstOfKey(sorted[i] >>> INDEX_BITS, array, at)) {
-        writer.append(array, at);
+    for (int first = 0; first < count; first += FETCHED_AT_ONCE) {
+      int size = Math.min(FETCHED_AT_ONCE, count - first);
+      // The records lie anywhere in the buffer. In so short a loop, their cache misses overlap.
+      for (int i = 0; i < size; i++) {
+        fetchedOffsets[i] = offsets.getInt(count - 1 - age(sorted[first + i]));
+        fetchedLengths[i] = Records.length(array, fetchedOffsets[i]);
+      }
+      for (int i = 0; i < size; i++) {
+        if (isFirstOfKey(sorted[first + i] >>> INDEX_BITS, array, fetchedOffsets[i])) {
+          writer.append(array, fetchedOffsets[i], fetchedLengths[i]);
+        }
       }
     }
     writer.finish();

@@ -25,12 +25,12 @@ final class LogWriter {
   }
 
   /** Records must come in the order of their positions. */
-  void append(byte[] array, int at) throws IOException {
+  void append(byte[] array, int at, int length) throws IOException {
     int recordGroup = Records.group(array, at);
     if (recordGroup != group || blocks.length() - blockStart >= FULL_BYTES) {
       beginBlock(recordGroup);
     }
-    blocks.append(array, at, Records.length(array, at));
+    blocks.append(array, at, length);
   }
 
   void finish() throws IOException {

@@ -5,7 +5,8 @@ import dev.millrace.internal.state.CacheBudget;
 /**
  * The heap that a task may use for each of its tables.
  *
- * @param cacheBytes what a cache may take whatever the budget, and holds back from the log
+ * @param cacheBytes what a cache may take whatever the budget, and may always hold back from the
+ *     log
  * @param logBytes the size of each of the change log's few buffers
  */
 record Buffers(int cacheBytes, CacheBudget budget, int logBytes) {

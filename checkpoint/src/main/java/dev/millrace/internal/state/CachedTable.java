@@ -5,8 +5,6 @@ import static dev.millrace.internal.state.EntryCache.MISSING;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import java.util.function.BiConsumer;
-import java.util.function.IntConsumer;
-import org.agrona.collections.LongArrayQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,17 +24,15 @@ public final class CachedTable implements StateTable, LiveState {
   /** The change log, or a checkpoint before it, has some value for this key. */
   private static final int IN_LOG = 8;
 
+  private static final int LOGGED_AT_ONCE = 32;
+
   private final StoredKey storedKeys;
   private final EntryCache cache;
   private final OffHeapTable table;
   private final ChangeSink log;
   private final boolean restoresToCache;
-  private final int mostHeldBytes;
-  private final IntConsumer logEntry = this::logIfUnlogged;
-
-  // The hash and the size of each entry as it became unlogged. It may have been removed since.
-  private final LongArrayQueue held = new LongArrayQueue();
-  private long heldBytes;
+  private final HeldChanges held;
+  private final int[] due = new int[LOGGED_AT_ONCE];
 
   // The last key that a read found nowhere, or empty. A put of that key usually follows.
   private final BytesBuilder absentKey = new BytesBuilder();
@@ -46,10 +42,10 @@ public final class CachedTable implements StateTable, LiveState {
 
   public CachedTable(Sizing sizing, ChangeSink log) {
     this.storedKeys = new StoredKey(sizing.range());
-    this.cache = new EntryCache(sizing, this::evicted);
+    this.cache = new EntryCache(sizing, new WriteBack());
     this.table = new OffHeapTable(sizing);
     this.log = log;
-    this.mostHeldBytes = sizing.cacheBytes();
+    this.held = new HeldChanges(sizing.cacheBytes());
     long expected = sizing.expectedBytes() + sizing.expectedEntries() * EntryCache.OVERHEAD_BYTES;
     // The tasks with the other key groups restore at the same time.
     long share = sizing.budget().freeBytes() / KeyGroups.COUNT * sizing.range().size();
@@ -82,28 +78,26 @@ public final class CachedTable implements StateTable, LiveState {
     }
     Bytes value = readTable(storedKey);
     if (value != null && cache.admits(storedKey, value)) {
-      cache.add(hash, storedKey, value, IN_TABLE | IN_LOG);
+      cache.add(hash, storedKey, value, 0, IN_TABLE | IN_LOG);
     }
     return value;
   }
 
   void write(Bytes storedKey, Bytes value) {
-    int hash = EntryCache.hash(storedKey);
-    int entry = cache.find(hash, storedKey);
-    if (entry != MISSING) {
-      int oldLength = cache.value(entry).length();
-      if (cache.replace(entry, value)) {
-        bytes += value.length() - oldLength;
-        int flags = cache.flags(entry);
-        cache.setFlags(entry, flags | UNWRITTEN | UNLOGGED);
-        if ((flags & UNLOGGED) == 0) {
-          hold(hash, storedKey, value);
-        }
-        return;
+    int entry = cache.findAgain(storedKey);
+    if (entry == MISSING || !replace(entry, value)) {
+      int hash = EntryCache.hash(storedKey);
+      entry = cache.find(hash, storedKey);
+      if (entry == MISSING || !replace(entry, value)) {
+        // A value that has outgrown its entry is likely to go on growing.
+        boolean grows = entry != MISSING && value.length() > cache.value(entry).length();
+        int flags = takeOut(hash, storedKey, entry) | UNWRITTEN | UNLOGGED;
+        add(hash, storedKey, value, grows ? value.length() / 2 : 0, flags);
       }
     }
-    add(hash, storedKey, value, takeOut(hash, storedKey, entry) | UNWRITTEN | UNLOGGED);
-    hold(hash, storedKey, value);
+    if (held.isOverdue()) {
+      logOldest();
+    }
   }
 
   void delete(Bytes storedKey) {
@@ -121,7 +115,7 @@ public final class CachedTable implements StateTable, LiveState {
   @Override
   public void restore(Bytes storedKey, Bytes value) {
     if (restoresToCache) {
-      add(EntryCache.hash(storedKey), storedKey, value, UNWRITTEN | IN_LOG);
+      add(EntryCache.hash(storedKey), storedKey, value, 0, UNWRITTEN | IN_LOG);
     } else {
       count(storedKey, value, 1);
       table.restore(storedKey, value);
@@ -200,29 +194,51 @@ public final class CachedTable implements StateTable, LiveState {
     bytes += sign * ((long) storedKey.length() + value.length());
   }
 
-  private void add(int hash, Bytes storedKey, Bytes value, int flags) {
+  private boolean replace(int entry, Bytes value) {
+    int oldLength = cache.value(entry).length();
+    if (!cache.replace(entry, value)) {
+      return false;
+    }
+    bytes += value.length() - oldLength;
+    int flags = cache.flags(entry);
+    cache.setFlags(entry, flags | UNWRITTEN | UNLOGGED);
+    if ((flags & UNLOGGED) == 0) {
+      holdIfUnlogged(entry);
+    }
+    return true;
+  }
+
+  private void add(int hash, Bytes storedKey, Bytes value, int spareBytes, int flags) {
     count(storedKey, value, 1);
     absentKey.clear();
     if (cache.admits(storedKey, value)) {
-      cache.add(hash, storedKey, value, flags);
-    } else {
-      writeBack(storedKey, value, flags);
+      holdIfUnlogged(cache.add(hash, storedKey, value, spareBytes, flags));
+      return;
+    }
+    if ((flags & UNLOGGED) != 0) {
+      log.accept(storedKey, value);
+    }
+    writeTable(storedKey, value, flags);
+  }
+
+  private void holdIfUnlogged(int entry) {
+    if ((cache.flags(entry) & UNLOGGED) != 0) {
+      held.add(entry, cache.length(entry), cache.takenBytes());
     }
   }
 
-  private void hold(int hash, Bytes storedKey, Bytes value) {
-    long weight = (long) EntryCache.OVERHEAD_BYTES + storedKey.length() + value.length();
-    held.addLong(weight << Integer.SIZE | Integer.toUnsignedLong(hash));
-    heldBytes += weight;
-    while (heldBytes > mostHeldBytes) {
-      logOldest();
-    }
-  }
-
+  /** The first loop is short enough for the processor to fetch all its entries at once. */
   private void logOldest() {
-    long oldest = held.pollLong();
-    heldBytes -= oldest >>> Integer.SIZE;
-    cache.forEachOfHash((int) oldest, logEntry);
+    int count = 0;
+    for (int i = 0; i < LOGGED_AT_ONCE && !held.isEmpty(); i++) {
+      int entry = held.take();
+      if (entry != MISSING && (cache.flags(entry) & UNLOGGED) != 0) {
+        due[count++] = entry;
+      }
+    }
+    for (int i = 0; i < count; i++) {
+      logIfUnlogged(due[i]);
+    }
   }
 
   private void logIfUnlogged(int entry) {
@@ -233,17 +249,32 @@ public final class CachedTable implements StateTable, LiveState {
     }
   }
 
-  private void evicted(int entry) {
-    writeBack(cache.key(entry), cache.value(entry), cache.flags(entry));
+  private void writeTable(Bytes storedKey, Bytes value, int flags) {
+    table.put(storedKey, value);
+    tableSize += (flags & IN_TABLE) == 0 ? 1 : 0;
   }
 
-  private void writeBack(Bytes storedKey, Bytes value, int flags) {
-    if ((flags & UNLOGGED) != 0) {
-      log.accept(storedKey, value);
+  private final class WriteBack implements EntryCache.Listener {
+    @Override
+    public void reusing(int page) {
+      held.forgetPage(page);
     }
-    if ((flags & UNWRITTEN) != 0) {
-      table.put(storedKey, value);
-      tableSize += (flags & IN_TABLE) == 0 ? 1 : 0;
+
+    @Override
+    public void kept(int entry) {
+      holdIfUnlogged(entry);
+    }
+
+    @Override
+    public void leaving(int entry) {
+      logIfUnlogged(entry);
+    }
+
+    @Override
+    public void evicted(int entry) {
+      if ((cache.flags(entry) & UNWRITTEN) != 0) {
+        writeTable(cache.key(entry), cache.value(entry), cache.flags(entry));
+      }
     }
   }
 }

@@ -4,7 +4,6 @@ import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.LittleEndian;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
-import org.agrona.BitUtil;
 
 /**
  * Entries in pages on the heap. An entry is known by its page and its offset, which hold until the
@@ -40,8 +39,9 @@ final class EntryCache implements AutoCloseable {
   private final int pageBytes;
   private final int surePages;
   private final CacheBudget budget;
-  private final IntConsumer onEviction;
+  private final Listener listener;
   private final EntryIndex index = new EntryIndex(this::take);
+  private final IntConsumer onLeaving;
   private final Bytes key = new Bytes();
   private final Bytes value = new Bytes();
   private long takenBytes;
@@ -51,21 +51,31 @@ final class EntryCache implements AutoCloseable {
   private int[] liveBytes = new int[FEWEST_PAGES];
   private int pageCount;
   private int nextVictim;
+  private int lastFound = MISSING;
 
   // The page being filled. Its entries from before lie in [oldest, oldEnd), ahead of the new ones.
   private int filling;
   private int oldest;
   private int oldEnd;
 
-  EntryCache(Sizing sizing, IntConsumer onEviction) {
+  EntryCache(Sizing sizing, Listener listener) {
     this.pageBytes = Math.min(MOST_PAGE_BYTES, sizing.cacheBytes() / FEWEST_PAGES);
     this.surePages = sizing.cacheBytes() / pageBytes;
     this.budget = sizing.budget();
-    this.onEviction = onEviction;
+    this.listener = listener;
+    this.onLeaving = listener::leaving;
   }
 
   static int hash(Bytes key) {
     return (int) KeyGroups.hash(key);
+  }
+
+  static int pageOf(int entry) {
+    return entry >>> WORD_BITS;
+  }
+
+  long takenBytes() {
+    return takenBytes;
   }
 
   boolean admits(Bytes newKey, Bytes newValue) {
@@ -77,12 +87,25 @@ final class EntryCache implements AutoCloseable {
     while (entry != MISSING && !key(entry).contentEquals(wanted)) {
       entry = index.next(hash);
     }
+    lastFound = entry;
     return entry;
   }
 
-  /** Adds an entry that is admitted and not here yet. The flags are the lowest seven bits. */
-  void add(int hash, Bytes newKey, Bytes newValue, int flags) {
-    int length = BitUtil.align(HEADER_BYTES + newKey.length() + newValue.length(), ALIGNMENT);
+  /** A short cut for the put that follows a get. If this misses, the key may still be here. */
+  int findAgain(Bytes wanted) {
+    return lastFound != MISSING && key(lastFound).contentEquals(wanted) ? lastFound : MISSING;
+  }
+
+  /**
+   * Adds an entry that is admitted and not here yet.
+   *
+   * @param spareBytes room for the value to grow in, as far as a page has it
+   * @param flags the lowest seven bits
+   */
+  int add(int hash, Bytes newKey, Bytes newValue, int spareBytes, int flags) {
+    int wanted = HEADER_BYTES + newKey.length() + newValue.length() + spareBytes;
+    int length = Math.min(pageBytes, wanted + ALIGNMENT - 1) & -ALIGNMENT;
+    lastFound = MISSING;
     int entry = allocate(length);
     byte[] page = page(entry);
     int at = offset(entry);
@@ -91,14 +114,16 @@ final class EntryCache implements AutoCloseable {
     System.arraycopy(newKey.array(), newKey.offset(), page, at + HEADER_BYTES, newKey.length());
     replace(entry, newValue);
     index.add(hash, entry);
+    return entry;
   }
 
-  /** False, with nothing changed, if the value does not fit in the entry. */
+  /** False, with nothing changed, if the value does not fit or the entry is about to be evicted. */
   boolean replace(int entry, Bytes newValue) {
     byte[] page = page(entry);
     int at = offset(entry);
     int start = valueStart(page, at);
-    if (newValue.length() > at + length(page, at) - start) {
+    boolean leaving = oldest < oldEnd && pageOf(entry) == filling && at >= oldest && at < oldEnd;
+    if (leaving || newValue.length() > at + length(page, at) - start) {
       return false;
     }
     LittleEndian.putInt(page, at + VALUE_LENGTH, newValue.length());
@@ -109,7 +134,8 @@ final class EntryCache implements AutoCloseable {
   /** Forgets an entry without reporting an eviction. */
   void drop(int hash, int entry) {
     index.remove(hash, entry);
-    liveBytes[entry >>> WORD_BITS] -= length(page(entry), offset(entry));
+    liveBytes[pageOf(entry)] -= length(entry);
+    lastFound = MISSING;
     setFlags(entry, DROPPED);
   }
 
@@ -125,19 +151,16 @@ final class EntryCache implements AutoCloseable {
     return value.wrap(page, valueStart(page, at), LittleEndian.getInt(page, at + VALUE_LENGTH));
   }
 
+  int length(int entry) {
+    return length(page(entry), offset(entry));
+  }
+
   int flags(int entry) {
     return page(entry)[offset(entry)] & 0xFF;
   }
 
   void setFlags(int entry, int flags) {
     page(entry)[offset(entry)] = (byte) flags;
-  }
-
-  /** The action must not look up entries. */
-  void forEachOfHash(int hash, IntConsumer action) {
-    for (int entry = index.first(hash); entry != MISSING; entry = index.next(hash)) {
-      action.accept(entry);
-    }
   }
 
   void forEach(IntConsumer action) {
@@ -181,6 +204,7 @@ final class EntryCache implements AutoCloseable {
     }
     if (pageCount > 0 && liveBytes[emptiest] <= Math.min(pageBytes / 2, pageBytes - length)) {
       filling = emptiest;
+      listener.reusing(filling);
       compact();
     } else if (pageCount < surePages
         || (pageCount < MOST_PAGES && budget.freeBytes() >= pageBytes)) {
@@ -191,6 +215,8 @@ final class EntryCache implements AutoCloseable {
       oldest = 0;
       oldEnd = ends[filling];
       ends[filling] = 0;
+      listener.reusing(filling);
+      forEachIn(filling, 0, oldEnd, onLeaving);
     }
   }
 
@@ -205,6 +231,7 @@ final class EntryCache implements AutoCloseable {
           index.move(hash(key(entry)), entry, entry(filling, end));
           System.arraycopy(page, at, page, end, length);
         }
+        listener.kept(entry(filling, end));
         end += length;
       }
       at += length;
@@ -232,14 +259,14 @@ final class EntryCache implements AutoCloseable {
     for (; oldest < oldEnd && oldest < offset; oldest += length(pages[filling], oldest)) {
       int entry = entry(filling, oldest);
       if (flags(entry) != DROPPED) {
-        onEviction.accept(entry);
+        listener.evicted(entry);
         drop(hash(key(entry)), entry);
       }
     }
   }
 
   private byte[] page(int entry) {
-    return pages[entry >>> WORD_BITS];
+    return pages[pageOf(entry)];
   }
 
   private static int offset(int entry) {
@@ -256,5 +283,19 @@ final class EntryCache implements AutoCloseable {
 
   private static int valueStart(byte[] page, int at) {
     return at + HEADER_BYTES + LittleEndian.getInt(page, at + KEY_LENGTH);
+  }
+
+  /** Hears how the cache makes room. It may read entries and set their flags. */
+  interface Listener {
+    /** Each entry of the page is now either {@link #kept} or {@link #leaving}. */
+    void reusing(int page);
+
+    /** Gives the entry's new place. */
+    void kept(int entry);
+
+    /** The entry takes no more changes, and is evicted when its room is needed. */
+    void leaving(int entry);
+
+    void evicted(int entry);
   }
 }

@@ -35,7 +35,7 @@ final class EntryIndex {
 
   void add(int hash, int entry) {
     int table = tableOf(hash);
-    if (++sizes[table] > tables[table].length / 4 * 3) {
+    if (++sizes[table] > tables[table].length * 5L / 8) {
       grow(table);
     }
     insert(tables[table], slot(hash, entry));

@@ -3,8 +3,8 @@ package dev.millrace.internal.state;
 /**
  * How a table starts out. It grows past the expected size by itself.
  *
- * @param cacheBytes what its cache may take whatever the budget, and the most changes that it holds
- *     back from the log
+ * @param cacheBytes what its cache may take whatever the budget, and what it may always hold back
+ *     from the log
  * @param expectedEntries how many entries a restore is about to bring
  * @param expectedBytes the length of their keys and values
  */

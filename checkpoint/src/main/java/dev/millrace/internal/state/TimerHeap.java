@@ -6,20 +6,25 @@ import java.util.NoSuchElementException;
 
 /**
  * A binary heap of keys by time, off the Java heap. A timer is known by the address of its first
- * cell, and its key goes on through further cells as needed.
+ * cell, and its key goes on through further cells as needed. Timers of one time that are added one
+ * after another form a list, which takes one slot.
  *
  * <pre>
  * slot: | time | timer |
- * cell: | next cell | slot index | key length | 40 bytes of key |
+ * cell: | next cell | link back | later timer | key length | 32 bytes of key |
  * </pre>
  */
 final class TimerHeap implements AutoCloseable {
   private static final long NO_CELL = -1;
   private static final int SLOT_BYTES = 16;
   private static final int CELL_BYTES = 64;
-  private static final int SLOT_INDEX = 8;
-  private static final int KEY_LENGTH = 16;
-  private static final int KEY = 24;
+
+  /** The timer before in the list; for the first, the complement of the slot's index. */
+  private static final int BACK = 8;
+
+  private static final int LATER = 16;
+  private static final int KEY_LENGTH = 24;
+  private static final int KEY = 32;
   private static final int KEY_BYTES_PER_CELL = CELL_BYTES - KEY;
 
   private final PagedMemory slots = new PagedMemory();
@@ -27,6 +32,8 @@ final class TimerHeap implements AutoCloseable {
   private long size;
   private long freeCell = NO_CELL;
   private long cellsEnd;
+  private long newest = NO_CELL;
+  private long newestTime;
 
   long add(long time, Bytes key) {
     long timer = takeCell();
@@ -39,15 +46,34 @@ final class TimerHeap implements AutoCloseable {
       cells.putLong(cell, following);
       cell = following;
     }
-    slots.reach(size * SLOT_BYTES);
-    settle(size++, time, timer);
+    cells.putLong(timer + LATER, NO_CELL);
+    if (newest != NO_CELL && newestTime == time) {
+      cells.putLong(newest + LATER, timer);
+      cells.putLong(timer + BACK, newest);
+    } else {
+      slots.reach(size * SLOT_BYTES);
+      settle(size++, time, timer);
+    }
+    newest = timer;
+    newestTime = time;
     return timer;
   }
 
   void remove(long timer) {
-    long index = cells.getLong(timer + SLOT_INDEX);
-    if (index != --size) {
-      settle(index, timeAt(size), timerAt(size));
+    long back = cells.getLong(timer + BACK);
+    long later = cells.getLong(timer + LATER);
+    if (later != NO_CELL) {
+      cells.putLong(later + BACK, back);
+    }
+    if (back >= 0) {
+      cells.putLong(back + LATER, later);
+    } else if (later != NO_CELL) {
+      slots.putLong(~back * SLOT_BYTES + Long.BYTES, later);
+    } else if (~back != --size) {
+      settle(~back, timeAt(size), timerAt(size));
+    }
+    if (timer == newest) {
+      newest = NO_CELL;
     }
     for (long cell = timer; cell != NO_CELL; ) {
       long following = cells.getLong(cell);
@@ -110,7 +136,7 @@ final class TimerHeap implements AutoCloseable {
   private void place(long index, long time, long timer) {
     slots.putLong(index * SLOT_BYTES, time);
     slots.putLong(index * SLOT_BYTES + Long.BYTES, timer);
-    cells.putLong(timer + SLOT_INDEX, index);
+    cells.putLong(timer + BACK, ~index);
   }
 
   private long timeAt(long index) {

@@ -7,14 +7,14 @@ import java.util.Comparator;
 import java.util.Random;
 import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class TimersTest {
   private record Timer(long time, int group, String key) {}
 
-  @ParameterizedTest(name = "seed {0}")
-  @ValueSource(longs = {1, 2, 3})
-  void agreesWithASortedSet(long seed) {
+  @ParameterizedTest(name = "seed {0}, {1} times")
+  @CsvSource({"1, 2000", "2, 2000", "3, 40", "4, 3"})
+  void agreesWithASortedSet(long seed, int times) {
     Random random = new Random(seed);
     TreeSet<Timer> model =
         new TreeSet<>(
@@ -25,7 +25,7 @@ class TimersTest {
       for (int step = 0; step < 30_000 || !model.isEmpty(); step++) {
         Timer timer =
             new Timer(
-                random.nextInt(2000) - 1000,
+                random.nextInt(times) - times / 2,
                 random.nextInt(2) * 1023,
                 "k".repeat(random.nextInt(8) * 15));
         int choice = step < 30_000 ? random.nextInt(10) : 0;
