@@ -71,6 +71,20 @@ class PipelineFileTest {
   }
 
   @Test
+  void explainSaysWhichKafkaClientIsUsedAndWhy() throws IOException {
+    assertThat(explain(PIPELINE + "spark_conf: {millrace.kafka.client: auto}").out())
+        .contains("Uses the direct Kafka client");
+    assertThat(explain(PIPELINE + "spark_conf: {millrace.kafka.client: stock}").out())
+        .contains("Uses the stock Kafka client: `millrace.kafka.client` is `stock`");
+    assertThat(
+            explain(
+                    PIPELINE.replace(
+                        "partitions: 20", "partitions: 20, millrace.kafka.client: stock"))
+                .err())
+        .contains("p.yaml:12:", "Move it to the pipeline's `spark_conf`");
+  }
+
+  @Test
   void aSchemaMayBeBareJson() throws IOException {
     String pipeline =
         PIPELINE

@@ -1,5 +1,6 @@
 package dev.millrace.internal.kafka;
 
+import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.io.ConnectorSettings;
 import dev.millrace.internal.options.Options;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import org.apache.kafka.common.KafkaException;
 
 /**
@@ -19,6 +21,9 @@ public record ClientChoice(boolean direct, String reason) {
 
   /** The direct path uses internals of kafka-clients, which any release may change. */
   static final String BUILT_FOR = "4.4.0";
+
+  /** These lack methods that even the stock path calls. */
+  private static final Pattern TOO_OLD = Pattern.compile("[0-3]\\.|4\\.0\\.");
 
   private static final String FOUND = versionOnClassPath();
 
@@ -36,6 +41,12 @@ public record ClientChoice(boolean direct, String reason) {
   }
 
   static ClientChoice of(ConnectorSettings settings, Optional<String> obstacle, String version) {
+    if (TOO_OLD.matcher(version).lookingAt()) {
+      throw new AnalysisException(
+          "KAFKA_CLIENTS_TOO_OLD",
+          "The class path has kafka-clients %s, and %s needs 4.1 or later. Use %s."
+              .formatted(version, settings.options().owner(), BUILT_FOR));
+    }
     Options options = settings.options();
     Options conf = new Options("`spark_conf`", settings.conf());
     Optional<String> asked = wish(options).or(() -> wish(conf));

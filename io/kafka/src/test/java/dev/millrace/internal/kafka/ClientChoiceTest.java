@@ -39,6 +39,12 @@ class ClientChoiceTest {
   }
 
   @Test
+  void clientsTooOldForEitherPathAreRefused() {
+    assertThatThrownBy(() -> choose(STOCK, Map.of(), "4.0.2"))
+        .hasMessageContainingAll("4.0.2", "4.1 or later");
+  }
+
+  @Test
   void aMisspeltChoiceIsRefused() {
     assertThatThrownBy(() -> choose(Map.of(ClientChoice.KEY, "fast"), Map.of(), "4.2.1"))
         .hasMessageContaining("auto, direct, stock");
