@@ -4,7 +4,8 @@ import java.util.Arrays;
 import org.agrona.collections.LongArrayQueue;
 
 /**
- * The entries of a cache that have changed, oldest first, and when each is due in the log.
+ * The entries of a cache, or the timers, that have changed, oldest first, and when each is due in
+ * the log.
  *
  * <p>The longer a change is held, the likelier it is to be overtaken by another, but all that is
  * held delays the next barrier. So a small amount is always held, and more only while changes come
@@ -52,6 +53,15 @@ final class HeldChanges {
       long mostBytes = Math.min(2 * cacheBytes, (long) MOST_BY_LEAST * leastBytes);
       allowedBytes = Math.max(leastBytes, Math.min(mostBytes, (long) recentBytes));
     }
+  }
+
+  /** Changes are numbered in turn, and no two that are held have one number. None is negative. */
+  int nextNumber() {
+    return (int) (taken + queue.size()) & Integer.MAX_VALUE;
+  }
+
+  int oldestNumber() {
+    return (int) taken & Integer.MAX_VALUE;
   }
 
   void forgetPage(int page) {

@@ -37,6 +37,14 @@ final class PagedMemory implements AutoCloseable {
     page(address).putLong(within(address), value);
   }
 
+  int getInt(long address) {
+    return page(address).getInt(within(address));
+  }
+
+  void putInt(long address, int value) {
+    page(address).putInt(within(address), value);
+  }
+
   void getBytes(long address, byte[] target, int offset, int length) {
     page(address).getBytes(within(address), target, offset, length);
   }

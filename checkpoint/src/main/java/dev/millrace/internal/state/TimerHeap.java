@@ -11,19 +11,21 @@ import java.util.NoSuchElementException;
  *
  * <pre>
  * slot: | time | timer |
- * cell: | next cell | link back | later timer | key length | 32 bytes of key |
+ * cell: | next cell | link back | later timer | key length | mark | 32 bytes of key |
  * </pre>
  */
 final class TimerHeap implements AutoCloseable {
+  static final int CELL_BYTES = 64;
+
   private static final long NO_CELL = -1;
   private static final int SLOT_BYTES = 16;
-  private static final int CELL_BYTES = 64;
 
   /** The timer before in the list; for the first, the complement of the slot's index. */
   private static final int BACK = 8;
 
   private static final int LATER = 16;
   private static final int KEY_LENGTH = 24;
+  private static final int MARK = 28;
   private static final int KEY = 32;
   private static final int KEY_BYTES_PER_CELL = CELL_BYTES - KEY;
 
@@ -37,7 +39,7 @@ final class TimerHeap implements AutoCloseable {
 
   long add(long time, Bytes key) {
     long timer = takeCell();
-    cells.putLong(timer + KEY_LENGTH, key.length());
+    cells.putInt(timer + KEY_LENGTH, key.length());
     long cell = timer;
     for (int at = key.offset(); cell != NO_CELL; at += KEY_BYTES_PER_CELL) {
       int left = key.end() - at;
@@ -83,6 +85,15 @@ final class TimerHeap implements AutoCloseable {
     }
   }
 
+  /** The owner's note on a timer. It outlasts the timer, until its cell is marked again. */
+  int mark(long timer) {
+    return cells.getInt(timer + MARK);
+  }
+
+  void setMark(long timer, int mark) {
+    cells.putInt(timer + MARK, mark);
+  }
+
   long firstTime() {
     return size == 0 ? TimerQueue.NONE : timeAt(0);
   }
@@ -95,7 +106,7 @@ final class TimerHeap implements AutoCloseable {
   }
 
   Bytes readKey(long timer, BytesBuilder target) {
-    int length = (int) cells.getLong(timer + KEY_LENGTH);
+    int length = cells.getInt(timer + KEY_LENGTH);
     byte[] array = target.clear().reserve(length);
     long cell = timer;
     for (int at = 0; at < length; at += KEY_BYTES_PER_CELL) {

@@ -82,7 +82,7 @@ public final class Deduplication implements Operator {
         return false;
       }
       long timeMicros = row.isNull(TIME) ? watermarkMicros : row.getLong(TIME);
-      expiries.register(keyGroup, plusDelay(timeMicros), key);
+      expiries.registerOnce(keyGroup, plusDelay(timeMicros), key);
       return true;
     }
     if (memory == Memory.UNTIL_TIME_IN_KEY && !row.isNull(TIME)) {
