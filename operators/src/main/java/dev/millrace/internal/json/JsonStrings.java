@@ -18,6 +18,9 @@ public final class JsonStrings {
 
   /** Appends the text in quotes, with the escapes that Jackson writes. */
   public static void quote(Bytes text, BytesBuilder out) {
+    if (quoteTwoWords(text, out)) {
+      return;
+    }
     byte[] bytes = text.array();
     int end = text.end();
     out.append('"');
@@ -36,6 +39,30 @@ public final class JsonStrings {
       }
     }
     out.append('"');
+  }
+
+  /**
+   * Most ids are plain and fit two words that overlap; false, with nothing done, for other text.
+   */
+  private static boolean quoteTwoWords(Bytes text, BytesBuilder out) {
+    int length = text.length();
+    if (length < Long.BYTES || length > 2 * Long.BYTES) {
+      return false;
+    }
+    long first = LittleEndian.getLong(text.array(), text.offset());
+    long last = LittleEndian.getLong(text.array(), text.end() - Long.BYTES);
+    if ((marks(first) | marks(last)) != 0) {
+      return false;
+    }
+    int open = out.length();
+    int close = open + 1 + length;
+    byte[] array = out.reserve(length + 2L);
+    array[open] = '"';
+    LittleEndian.putLong(array, open + 1, first);
+    LittleEndian.putLong(array, close - Long.BYTES, last);
+    array[close] = '"';
+    out.setLength(close + 1);
+    return true;
   }
 
   /**
@@ -85,11 +112,7 @@ public final class JsonStrings {
   static int endOfPlainRun(byte[] bytes, int from, int end) {
     int i = from;
     for (; i < end && i <= bytes.length - Long.BYTES; i += Long.BYTES) {
-      long word = LittleEndian.getLong(bytes, i);
-      // A borrow can mark a byte wrongly, but only above one that is marked rightly.
-      long quotes = (word ^ (ONES * '"')) - ONES;
-      long backslashes = (word ^ (ONES * '\\')) - ONES;
-      long marks = (quotes | backslashes | (word - ONES * ' ') | word) & HIGH_BITS;
+      long marks = marks(LittleEndian.getLong(bytes, i));
       if (marks != 0) {
         return Math.min(end, i + (Long.numberOfTrailingZeros(marks) >>> 3));
       }
@@ -98,6 +121,14 @@ public final class JsonStrings {
       i++;
     }
     return Math.min(i, end);
+  }
+
+  /** Sets the top bit of the first byte that ends a plain run, and maybe those of later ones. */
+  private static long marks(long word) {
+    // A borrow can mark a byte wrongly, but only above one that is marked rightly.
+    long quotes = (word ^ (ONES * '"')) - ONES;
+    long backslashes = (word ^ (ONES * '\\')) - ONES;
+    return (quotes | backslashes | (word - ONES * ' ') | word) & HIGH_BITS;
   }
 
   /** The value of four hexadecimal digits, or -1. */
