@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Pipeline;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
 import dev.millrace.internal.pipelinefile.PipelineFile;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs each example against a real broker, as a pipeline file and as Java. */
+@OnBothClients
 class ExamplesTest {
   private static final LocalBroker BROKER = LocalBroker.shared();
 

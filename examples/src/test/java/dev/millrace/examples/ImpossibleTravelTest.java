@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Pipeline;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@OnBothClients
 class ImpossibleTravelTest {
   private static final LocalBroker BROKER = LocalBroker.shared();
   private static final String LONDON = "\"latitude\":51.5074,\"longitude\":-0.1278";
@@ -17,8 +19,8 @@ class ImpossibleTravelTest {
 
   @Test
   void alertsOnlyOnTheCardThatWasTooFastAlsoAfterARestart() throws InterruptedException {
-    BROKER.createTopic("card_uses", 1);
-    BROKER.createTopic("travel_alerts", 1);
+    BROKER.resetTopic("card_uses", 1);
+    BROKER.resetTopic("travel_alerts", 1);
     run(use("fast", LONDON, "10:00"), use("slow", LONDON, "10:00"), "not JSON");
     run(use("fast", PARIS, "10:05"), use("slow", PARIS, "13:00"), use("fast", PARIS, "10:05"));
     assertThat(BROKER.readAll("travel_alerts"))

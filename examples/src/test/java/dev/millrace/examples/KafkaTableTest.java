@@ -8,6 +8,8 @@ import dev.millrace.DataFrame;
 import dev.millrace.FlowDriver;
 import dev.millrace.Session;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
+import dev.millrace.internal.broker.junit.TestedClient;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -16,6 +18,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
 /** A block list in a compacted topic of a real broker. */
+@OnBothClients
 class KafkaTableTest {
   private static final LocalBroker BROKER = LocalBroker.shared();
 
@@ -23,19 +26,20 @@ class KafkaTableTest {
 
   @Test
   void isReadToItsEndAndThenFollowed() {
-    BROKER.createTopic("blocked", 3, Map.of("cleanup.policy", "compact"));
+    String topic = "blocked-" + TestedClient.current().value();
+    BROKER.createTopic(topic, 3, Map.of("cleanup.policy", "compact"));
     BROKER.send(
         IntStream.range(0, 20_000)
-            .mapToObj(i -> new ProducerRecord<>("blocked", "card" + i, "stolen"))
+            .mapToObj(i -> new ProducerRecord<>(topic, "card" + i, "stolen"))
             .toList());
-    BROKER.send("blocked", "card1", null);
-    BROKER.send("blocked", "card2", "lost");
-    try (FlowDriver driver = FlowDriver.of(reasons("blocked")).start()) {
+    BROKER.send(topic, "card1", null);
+    BROKER.send(topic, "card2", "lost");
+    try (FlowDriver driver = FlowDriver.of(reasons(topic)).start()) {
       assertThat(Stream.of("card1", "card2", "card19999", "new").map(card -> reason(driver, card)))
           .containsExactly("none", "lost", "stolen", "none");
 
-      BROKER.send("blocked", "new", "");
-      BROKER.send("blocked", "card2", null);
+      BROKER.send(topic, "new", "");
+      BROKER.send(topic, "card2", null);
       await()
           .until(() -> reason(driver, "new").isEmpty() && reason(driver, "card2").equals("none"));
 

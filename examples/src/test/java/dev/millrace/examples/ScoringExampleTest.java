@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Pipeline;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
 import dev.millrace.internal.pipelinefile.PipelineFile;
 import java.nio.file.Path;
 import java.util.Map;
@@ -13,13 +14,14 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the pandas example against a real broker and a real Python. */
 @Tag("external")
+@OnBothClients
 class ScoringExampleTest {
   private static final LocalBroker BROKER = LocalBroker.shared();
 
   @Test
   void onlyRiskyPaymentsAreWritten(@TempDir Path storage) throws InterruptedException {
-    BROKER.createTopic("authorizations", 1);
-    BROKER.createTopic("risky", 1);
+    BROKER.resetTopic("authorizations", 1);
+    BROKER.resetTopic("risky", 1);
     try (Pipeline pipeline =
         PipelineFile.load(
             Path.of("pipelines/scoring.yaml"),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Pipeline;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
 import dev.millrace.internal.pipelinefile.PipelineFile;
 import java.nio.file.Path;
 import java.util.Map;
@@ -11,13 +12,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the velocity rule against a real broker. */
+@OnBothClients
 class VelocityExampleTest {
   private static final LocalBroker BROKER = LocalBroker.shared();
 
   @Test
   void flagsThePaymentsThatPassALimitWithinTenMinutes(@TempDir Path storage) throws Exception {
-    BROKER.createTopic("card-payments", 1);
-    BROKER.createTopic("velocity-alerts", 1);
+    BROKER.resetTopic("card-payments", 1);
+    BROKER.resetTopic("velocity-alerts", 1);
     try (Pipeline pipeline =
         PipelineFile.load(
             Path.of("pipelines", "velocity.yaml"),

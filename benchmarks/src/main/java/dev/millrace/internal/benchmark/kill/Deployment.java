@@ -12,20 +12,18 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /**
- * A pipeline with storage and outputs of its own: the same query, once for each kind of delivery.
+ * A pipeline with storage and outputs of its own: the same query, once for each kind of delivery on
+ * each Kafka client.
  */
 final class Deployment {
-  static final String AT_LEAST_ONCE = "at_least_once_kafka";
-  private static final String KAFKA = "exactly_once_kafka";
-  private static final String FILES = "exactly_once_files";
-  static final List<String> FLOWS = List.of(AT_LEAST_ONCE, KAFKA, FILES);
-
   private static final String PIPELINE =
       """
       name: kill
@@ -38,23 +36,21 @@ final class Deployment {
         millrace.outputMode: append
         millrace.idleTimeout: 1 hour # A pause of the feed must not make rows late.
       sources:
-        payments:
-          format: kafka
-          options: {kafka.bootstrap.servers: "%1$s", subscribe: %2$s, startingOffsets: earliest}
-        confirmations:
-          format: kafka
-          options: {kafka.bootstrap.servers: "%1$s", subscribe: %3$s, startingOffsets: earliest, maxPartitions: 1}
+      %s
       sinks:
-        at_least_once_kafka:
-          format: kafka
-          options: {kafka.bootstrap.servers: "%1$s", topic: %4$s}
-        exactly_once_kafka:
-          format: kafka
-          options: {kafka.bootstrap.servers: "%1$s", topic: %5$s, millrace.delivery: exactly-once}
-        exactly_once_files:
-          format: json
-          options: {path: output, millrace.delivery: exactly-once}
+      %s
       flows:
+      %s
+      """;
+
+  private static final String SOURCES =
+      """
+        payments_%4$s:
+          format: kafka
+          options: {kafka.bootstrap.servers: "%1$s", subscribe: %2$s, startingOffsets: earliest, millrace.kafka.client: %4$s}
+        confirmations_%4$s:
+          format: kafka
+          options: {kafka.bootstrap.servers: "%1$s", subscribe: %3$s, startingOffsets: earliest, millrace.kafka.client: %4$s, maxPartitions: 1}
       """;
 
   private static final String SQL =
@@ -63,11 +59,11 @@ final class Deployment {
         SELECT DISTINCT ON (id) WITHIN WATERMARK *
         FROM (SELECT p.* FROM (
           SELECT from_json(CAST(value AS STRING), 'id BIGINT, card STRING, cents BIGINT, time TIMESTAMP') AS p
-          FROM payments)) WATERMARK time DELAY OF INTERVAL 10 SECONDS),
+          FROM payments_%1$s)) WATERMARK time DELAY OF INTERVAL 10 SECONDS),
       confirmed AS (
         SELECT * FROM (SELECT c.* FROM (
           SELECT from_json(CAST(value AS STRING), 'id BIGINT, fee BIGINT, time TIMESTAMP') AS c
-          FROM confirmations)) WATERMARK time DELAY OF INTERVAL 10 SECONDS)
+          FROM confirmations_%1$s)) WATERMARK time DELAY OF INTERVAL 10 SECONDS)
       SELECT window.start, card, count(*) AS payments, count(fee) AS confirmed,
         sum(cents) AS cents, sum(fee) AS fees, sum(id) AS ids
       FROM (SELECT p.*, c.fee FROM paid p LEFT JOIN confirmed c
@@ -78,32 +74,59 @@ final class Deployment {
   private final LocalBroker broker;
   private final Feed feed;
   private final Path pipeline;
-  private final Map<String, String> topics;
+  private final List<Flow> flows;
+  private final Map<Flow, String> topics = new HashMap<>();
 
-  Deployment(Path folder, LocalBroker broker, Feed feed) throws IOException {
+  Deployment(Path folder, LocalBroker broker, Feed feed, List<Flow> flows) throws IOException {
     this.broker = broker;
     this.feed = feed;
+    this.flows = flows;
+    flows.stream()
+        .filter(flow -> flow.delivery() != Flow.Delivery.EXACTLY_ONCE_FILES)
+        .forEach(flow -> topics.put(flow, broker.newTopic("results", 2)));
     pipeline = Files.createDirectories(folder).resolve("pipeline.yaml");
-    topics =
-        Map.of(AT_LEAST_ONCE, broker.newTopic("results", 2), KAFKA, broker.newTopic("results", 2));
     Files.writeString(
         pipeline,
         PIPELINE.formatted(
-                broker.bootstrapServers(),
-                feed.payments(),
-                feed.confirmations(),
-                topics.get(AT_LEAST_ONCE),
-                topics.get(KAFKA))
-            + FLOWS.stream()
+            flows.stream()
+                .map(Flow::client)
+                .distinct()
+                .map(
+                    client ->
+                        SOURCES.formatted(
+                            broker.bootstrapServers(),
+                            feed.payments(),
+                            feed.confirmations(),
+                            client))
+                .collect(joining()),
+            flows.stream()
+                .map(flow -> "  " + flow.name() + ": " + sink(flow))
+                .collect(joining("\n")),
+            flows.stream()
                 .map(
                     flow ->
                         "  - name: "
-                            + flow
+                            + flow.name()
                             + "\n    target: "
-                            + flow
+                            + flow.name()
                             + "\n    sql: |\n"
-                            + SQL.indent(6))
-                .collect(joining()));
+                            + SQL.formatted(flow.client()).indent(6))
+                .collect(joining())));
+  }
+
+  private String sink(Flow flow) {
+    return switch (flow.delivery()) {
+      case AT_LEAST_ONCE_KAFKA -> kafkaSink(flow, "millrace.kafka.client: " + flow.client());
+      case EXACTLY_ONCE_KAFKA -> kafkaSink(flow, "millrace.delivery: exactly-once");
+      case EXACTLY_ONCE_FILES ->
+          "{format: json, options: {path: %s, millrace.delivery: exactly-once}}"
+              .formatted(flow.name());
+    };
+  }
+
+  private String kafkaSink(Flow flow, String option) {
+    return "{format: kafka, options: {kafka.bootstrap.servers: '%s', topic: %s, %s}}"
+        .formatted(broker.bootstrapServers(), topics.get(flow), option);
   }
 
   Life start() throws IOException {
@@ -112,9 +135,9 @@ final class Deployment {
 
   /**
    * Runs until every flow has read all of the feed, and stops cleanly. Open windows stay in the
-   * state.
+   * state. Returns {@link Journal#clients}.
    */
-  void catchUp() throws IOException, InterruptedException {
+  Set<String> catchUp() throws IOException, InterruptedException {
     try (Life life = start()) {
       life.await(
           "the end of the input",
@@ -122,8 +145,9 @@ final class Deployment {
               journal.progress().values().stream()
                       .filter(report -> offsets(report) == feed.records())
                       .count()
-                  == FLOWS.size());
+                  == flows.size());
       life.stop();
+      return life.journal().clients();
     }
   }
 
@@ -140,10 +164,10 @@ final class Deployment {
   }
 
   /** What a reader of committed rows sees. */
-  List<String> output(String flow) throws IOException {
+  List<String> output(Flow flow) throws IOException {
     String topic = topics.get(flow);
     return topic == null
-        ? OutputFiles.lines(pipeline.resolveSibling("output"))
+        ? OutputFiles.lines(pipeline.resolveSibling(flow.name()))
         : broker.readAll(topic).stream().map(ConsumerRecord::value).toList();
   }
 

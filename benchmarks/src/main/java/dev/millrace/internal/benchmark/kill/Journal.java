@@ -10,7 +10,9 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,6 +22,9 @@ final class Journal {
   private static final Pattern EVENT =
       Pattern.compile("The flow `(\\w+)` (begins|ends) (recovery|checkpoint)");
 
+  private static final Pattern CLIENT = Pattern.compile("Opened a (\\w+ for .*)\\.");
+
+  private final Set<String> clients = new TreeSet<>();
   private final Map<String, Open> openByFlow = new HashMap<>();
   private final Map<Phase, Integer> begun = new EnumMap<>(Phase.class);
   private final Map<Phase, Integer> ended = new EnumMap<>(Phase.class);
@@ -31,10 +36,13 @@ final class Journal {
 
   void add(String line) throws IOException {
     Matcher event = EVENT.matcher(line);
+    Matcher client = CLIENT.matcher(line);
     if (line.startsWith("{")) {
       JsonNode report = JSON.readTree(line);
       progressByFlow.put(report.path("name").asText(), report);
       rowsWritten += report.at("/sink/numOutputRows").asLong();
+    } else if (client.find()) {
+      clients.add(client.group(1));
     } else if (event.find()) {
       Phase phase = Phase.valueOf(event.group(3).toUpperCase(Locale.ROOT));
       if (event.group(2).equals("begins")) {
@@ -73,6 +81,11 @@ final class Journal {
   /** The latest report of each flow. */
   Map<String, JsonNode> progress() {
     return progressByFlow;
+  }
+
+  /** Which class reads or writes for each Kafka connector. */
+  Set<String> clients() {
+    return clients;
   }
 
   long rowsWritten() {

@@ -3,6 +3,7 @@ package dev.millrace.internal.benchmark.kill;
 import dev.millrace.internal.benchmark.scratch.ScratchFolder;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -31,6 +32,13 @@ public final class KillCommand implements Callable<Integer> {
   long seed;
 
   @Option(
+      names = "--clients",
+      defaultValue = "direct",
+      split = ",",
+      description = "Kafka clients, each with its own three flows: direct, stock or both.")
+  Set<String> clients;
+
+  @Option(
       names = "--keys",
       defaultValue = "1000000",
       description = "In the interrupted restore; 0 leaves it out.")
@@ -52,6 +60,10 @@ public final class KillCommand implements Callable<Integer> {
       throw new ParameterException(
           spec.commandLine(), "--kills and --keys cannot be negative, or both 0.");
     }
+    if (!Set.of("direct", "stock").containsAll(clients)) {
+      throw new ParameterException(
+          spec.commandLine(), "--clients takes direct, stock or direct,stock.");
+    }
     PrintWriter out = spec.commandLine().getOut();
     out.printf(
         "Seed %d; Java %s on %d cores%n%n",
@@ -59,7 +71,7 @@ public final class KillCommand implements Callable<Integer> {
     try (ScratchFolder scratch = ScratchFolder.create()) {
       boolean passed = true;
       if (kills > 0) {
-        passed = new RandomKills(seed, out).run(kills, scratch.path());
+        passed = new RandomKills(seed, Flow.on(clients), out).run(kills, scratch.path());
       } else {
         Difference.printHeader(out);
       }

@@ -22,7 +22,8 @@ final class Life implements AutoCloseable {
   private static final String OPTIONS =
       "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn128m -XX:-UsePerfData"
           + " -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
-          + " -Dorg.slf4j.simpleLogger.log.dev.millrace.internal.runtime=debug";
+          + " -Dorg.slf4j.simpleLogger.log.dev.millrace.internal.runtime=debug"
+          + " -Dorg.slf4j.simpleLogger.log.dev.millrace.internal.kafka.ClientLog=debug";
 
   private final Child child;
   private final InputStream log;

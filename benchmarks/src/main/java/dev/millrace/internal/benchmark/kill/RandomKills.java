@@ -20,17 +20,19 @@ import java.util.stream.Stream;
 final class RandomKills {
   private static final int PAYMENTS_PER_LIFE = 4_000;
   private static final int PAYMENTS_PER_MILLISECOND = 1;
-  private static final int FLOWS = Deployment.FLOWS.size();
+
   private static final long RUNNING_NANOS = Duration.ofSeconds(1).toNanos();
   private static final int SPARE_KILLS = 10;
 
   private final long seed;
   private final Random random;
+  private final List<Flow> flows;
   private final PrintWriter out;
   private final Map<Phase, Integer> hits = new EnumMap<>(Phase.class);
   private final Map<Phase, Long> spanNanos = new EnumMap<>(Map.of(Phase.RUNNING, RUNNING_NANOS));
 
-  RandomKills(long seed, PrintWriter out) {
+  RandomKills(long seed, List<Flow> flows, PrintWriter out) {
+    this.flows = flows;
     this.seed = seed;
     this.random = new Random(seed);
     this.out = out;
@@ -40,7 +42,7 @@ final class RandomKills {
   boolean run(int kills, Path folder) throws IOException, InterruptedException {
     try (LocalBroker broker = LocalBroker.start();
         Feed feed = new Feed(broker, seed)) {
-      Deployment killed = new Deployment(folder.resolve("killed"), broker, feed);
+      Deployment killed = new Deployment(folder.resolve("killed"), broker, feed, flows);
       for (int done = 0; done < kills || missed().isPresent(); done++) {
         if (done == kills + SPARE_KILLS) {
           throw new IOException("No kill fell " + missed().orElseThrow() + ".");
@@ -54,8 +56,8 @@ final class RandomKills {
           hits.entrySet().stream()
               .map(hit -> hit.getValue() + " " + hit.getKey())
               .collect(joining(", ")));
-      killed.catchUp();
-      Deployment undisturbed = new Deployment(folder.resolve("undisturbed"), broker, feed);
+      killed.catchUp().forEach(client -> out.printf("Used a %s.%n", client));
+      Deployment undisturbed = new Deployment(folder.resolve("undisturbed"), broker, feed, flows);
       undisturbed.catchUp();
       return compare(undisturbed, killed);
     }
@@ -70,7 +72,7 @@ final class RandomKills {
   private void liveAndDie(Deployment deployment, Feed feed, int number, Phase aim)
       throws IOException, InterruptedException {
     // Drawn first, so that timing has no effect on what the seed gives.
-    int occurrence = 1 + random.nextInt(aim == Phase.RECOVERY ? FLOWS : 3 * FLOWS);
+    int occurrence = 1 + random.nextInt(aim == Phase.RECOVERY ? flows.size() : 3 * flows.size());
     double fraction = random.nextDouble();
     long last = (number + 1L) * PAYMENTS_PER_LIFE;
     try (Life life = deployment.start()) {
@@ -79,9 +81,10 @@ final class RandomKills {
       feed.advanceTo(first);
       life.await(
           "the first recovery",
-          journal -> journal.begun(Phase.RECOVERY) >= (aim == Phase.RECOVERY ? occurrence : FLOWS));
+          journal ->
+              journal.begun(Phase.RECOVERY) >= (aim == Phase.RECOVERY ? occurrence : flows.size()));
       if (aim != Phase.RECOVERY) {
-        life.await("the start", journal -> journal.ended(Phase.RECOVERY) >= FLOWS);
+        life.await("the start", journal -> journal.ended(Phase.RECOVERY) >= flows.size());
       }
       long startNanos = System.nanoTime();
       Runnable trickle =
@@ -101,7 +104,7 @@ final class RandomKills {
               case RECOVERY -> true;
               case CHECKPOINT -> journal.begun(aim) >= occurrence;
               // Lets the flows get on, so that later lives have state to restore.
-              case RUNNING -> journal.ended(Phase.CHECKPOINT) >= 2 * FLOWS;
+              case RUNNING -> journal.ended(Phase.CHECKPOINT) >= 2 * flows.size();
             };
           });
       // A phase takes about as long as it did last.
@@ -125,16 +128,17 @@ final class RandomKills {
 
   private boolean compare(Deployment undisturbed, Deployment killed) throws IOException {
     Difference.printHeader(out);
-    // One reference for all three, so that a sink which always loses rows does not pass.
-    List<String> expected = undisturbed.output(Deployment.AT_LEAST_ONCE);
+    // One reference for all, so that a sink or a client which always loses rows does not pass.
+    List<String> expected = undisturbed.output(flows.get(0));
     boolean passed = true;
-    for (String flow : Deployment.FLOWS) {
+    for (Flow flow : flows) {
+      boolean mayRepeat = flow.delivery() == Flow.Delivery.AT_LEAST_ONCE_KAFKA;
       passed &=
           Difference.between(expected, killed.output(flow))
-              .report(flow + ": output", flow.equals(Deployment.AT_LEAST_ONCE), out);
+              .report(flow.name() + ": output", mayRepeat, out);
       passed &=
-          Difference.between(undisturbed.state(flow), killed.state(flow))
-              .report(flow + ": state", false, out);
+          Difference.between(undisturbed.state(flow.name()), killed.state(flow.name()))
+              .report(flow.name() + ": state", false, out);
     }
     return passed;
   }

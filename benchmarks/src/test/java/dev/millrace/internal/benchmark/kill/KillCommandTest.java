@@ -13,12 +13,16 @@ class KillCommandTest {
   @Test
   @Timeout(300)
   void killsLoseNothingAndLeaveStateExact() {
-    assertThat(passing("--kills=3", "--keys=0"))
+    assertThat(passing("--kills=3", "--keys=0", "--clients=direct,stock"))
         .contains(
             "inside a checkpoint",
             "inside a recovery",
-            "exactly_once_kafka: output",
-            "exactly_once_files: state");
+            "DirectReader for the source `payments_direct`",
+            "DirectWriter for the sink `at_least_once_kafka_direct`",
+            "ConsumerReader for the source `payments_stock`",
+            "ProducerWriter for the sink `at_least_once_kafka_stock`",
+            "exactly_once_kafka_direct: output",
+            "exactly_once_files_stock: state");
   }
 
   @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Dead letters from Kafka to Kafka, through the command line. */
+@OnBothClients
 class BadRecordsTest {
   private static final String PARSE =
       "SELECT v.id, 100 div v.n AS share FROM (SELECT from_json(CAST(value AS STRING), 'id INT, n INT', map('mode', 'FAILFAST')) v FROM events)";

@@ -2,10 +2,12 @@ package dev.millrace.internal.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.internal.broker.junit.OnBothClients;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@OnBothClients
 class DemoCommandTest {
   @Test
   void showsAlertsAndLatencyAndLeavesNothingBehind(@TempDir Path folder) throws Exception {

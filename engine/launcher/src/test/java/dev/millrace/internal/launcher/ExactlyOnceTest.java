@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.millrace.Pipeline;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
 import dev.millrace.streaming.StreamingQuery;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A running count shows both a repeated row and state that is out of step with the output. */
+@OnBothClients
 class ExactlyOnceTest {
   private static final String COUNTS =
       "SELECT concat(k, ':', n) AS value FROM (SELECT CAST(CAST(value AS STRING) AS INT) % 5 AS k, count(*) AS n FROM events GROUP BY 1)";

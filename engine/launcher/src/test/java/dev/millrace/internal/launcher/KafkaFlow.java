@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.Pipeline;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OpenedClients;
+import dev.millrace.internal.broker.junit.TestedClient;
 import dev.millrace.streaming.StreamingQuery;
 import dev.millrace.streaming.StreamingQueryListener;
 import dev.millrace.streaming.StreamingQueryProgress;
@@ -12,9 +14,11 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -44,6 +48,15 @@ final class KafkaFlow implements AutoCloseable {
 
   final List<StreamingQueryProgress> reports = new CopyOnWriteArrayList<>();
   String sql = "SELECT key, value FROM events";
+
+  /** Is given each argument of {@code seen}, on the task's thread. */
+  Consumer<String> onSeen = text -> {};
+
+  private TestedClient client;
+
+  /** Part of the names of its source and its sink. */
+  private final String id = UUID.randomUUID().toString().replace("-", "");
+
   private final LocalBroker to;
   private final Path storage;
   private Pipeline pipeline;
@@ -54,12 +67,17 @@ final class KafkaFlow implements AutoCloseable {
       Map<String, String> inputSettings,
       LocalBroker to,
       Map<String, String> outputSettings) {
-    this.to = to;
-    this.input = "in-" + UUID.randomUUID();
-    this.output = "out-" + UUID.randomUUID();
-    this.storage = folder.resolve(input);
+    this(folder, from, "in-" + UUID.randomUUID(), to, "out-" + UUID.randomUUID());
     from.createTopic(input, 1, inputSettings);
     to.createTopic(output, 1, outputSettings);
+  }
+
+  /** Between topics that exist. */
+  KafkaFlow(Path folder, LocalBroker from, String input, LocalBroker to, String output) {
+    this.to = to;
+    this.input = input;
+    this.output = output;
+    this.storage = folder.resolve(id);
     source.putAll(
         Map.of(
             "kafka.bootstrap.servers",
@@ -69,6 +87,31 @@ final class KafkaFlow implements AutoCloseable {
             "startingOffsets",
             "earliest"));
     sink.putAll(Map.of("kafka.bootstrap.servers", to.bootstrapServers(), "topic", output));
+  }
+
+  /** For tests that run both clients side by side. Call it after the sink's delivery is set. */
+  KafkaFlow on(TestedClient client) {
+    this.client = client;
+    source.put(TestedClient.KEY, client.value());
+    if (!isExactlyOnce()) {
+      sink.put(TestedClient.KEY, client.value());
+    }
+    return this;
+  }
+
+  void assertRanOnItsClient(OpenedClients opened) {
+    assertThat(opened.classesFor(id))
+        .isEqualTo(
+            isExactlyOnce() ? Set.of(client.reader()) : Set.of(client.reader(), client.writer()));
+  }
+
+  private boolean isExactlyOnce() {
+    return "exactly-once".equals(sink.get("millrace.delivery"));
+  }
+
+  @Override
+  public String toString() {
+    return "the flow on the client " + client;
   }
 
   static List<String> ids(int first, int last) {
@@ -119,6 +162,7 @@ final class KafkaFlow implements AutoCloseable {
             "seen",
             (String text) -> {
               seen.incrementAndGet();
+              onSeen.accept(text);
               return text;
             },
             "STRING");
@@ -129,10 +173,16 @@ final class KafkaFlow implements AutoCloseable {
             reports.add(event.progress());
           }
         });
-    pipeline.createSink("out", "kafka", sink);
+    pipeline.createSink("out_" + id, "kafka", sink);
     pipeline.createSink("dead", "memory", Map.of("name", output));
-    pipeline.readStream().format("kafka").options(source).load().createOrReplaceTempView("events");
-    pipeline.updateFlow("copy", "out", conf, pipeline.sql(sql));
+    pipeline
+        .readStream()
+        .format("kafka")
+        .name("events_" + id)
+        .options(source)
+        .load()
+        .createOrReplaceTempView("events");
+    pipeline.updateFlow("copy", "out_" + id, conf, pipeline.sql(sql));
     return pipeline.start().flows().get(0);
   }
 }

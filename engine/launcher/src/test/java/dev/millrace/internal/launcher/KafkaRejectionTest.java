@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
 import dev.millrace.memory.MemorySink;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Rows that the sink's broker will not take. A long linger puts them in one batch with their
  * neighbours.
  */
+@OnBothClients
 class KafkaRejectionTest {
   private final LocalBroker broker = LocalBroker.shared();
   @TempDir Path folder;

@@ -3,6 +3,8 @@ package dev.millrace.internal.launcher;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.millrace.internal.broker.junit.OpenedClients;
+import dev.millrace.internal.broker.junit.TestedClient;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +39,18 @@ record Launched(Process process, Path log) implements AutoCloseable {
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
     builder.environment().put("MILLRACE_SKIP_BUILD", "1");
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    builder.environment().put("JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Djava.io.tmpdir=" + folder);
+    String client =
+        "-D%s=%s".formatted(TestedClient.KEY, System.getProperty(TestedClient.KEY, "auto"));
+    builder
+        .environment()
+        .put(
+            "JAVA_OPTS",
+            String.join(
+                " ",
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.io.tmpdir=" + folder,
+                client,
+                OpenedClients.JAVA_OPTION));
     return new Launched(builder.start(), log);
   }
 
@@ -61,7 +74,8 @@ record Launched(Process process, Path log) implements AutoCloseable {
 
   /** Kills the process with SIGKILL. */
   @Override
-  public void close() {
+  public void close() throws IOException {
     process.destroyForcibly().onExit().join();
+    OpenedClients.relay(output());
   }
 }

@@ -10,6 +10,7 @@ import dev.millrace.FlowDriver;
 import dev.millrace.Row;
 import dev.millrace.Session;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Stages, idle partitions and late rows over a real broker, through the command line. */
+@OnBothClients
 class StatefulKafkaTest {
   private static final Instant START = Instant.parse("2026-01-01T10:00:00Z");
 

@@ -35,11 +35,13 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.config.ConfigResource;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is peculiar to the direct path. {@link KafkaSinkTest} has what both clients must do. */
+@Tag("kafka")
 class DirectWriterTest {
   private static final StructType SCHEMA = StructType.EMPTY.add("key", STRING).add("value", STRING);
   private static final Duration PATIENCE = Duration.ofSeconds(30);

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
 import dev.millrace.internal.io.Connectors;
 import dev.millrace.internal.io.Sink;
 import dev.millrace.internal.io.SinkInput;
@@ -30,6 +31,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 
+@OnBothClients
 class KafkaSinkTest {
   private static final StructType VALUE = StructType.EMPTY.add("value", STRING);
   private static final Duration PATIENCE = Duration.ofSeconds(30);

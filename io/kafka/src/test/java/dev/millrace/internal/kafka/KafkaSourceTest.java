@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.broker.LocalBroker;
+import dev.millrace.internal.broker.junit.OnBothClients;
 import dev.millrace.internal.io.LostRange;
 import dev.millrace.internal.io.Source;
 import dev.millrace.internal.io.SourceRun;
@@ -27,6 +28,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.junit.jupiter.api.Test;
 
+@OnBothClients
 class KafkaSourceTest {
   private final LocalBroker broker = LocalBroker.shared();
 
@@ -299,7 +301,7 @@ class KafkaSourceTest {
 
   @Test
   void namesAMissingTopicAndTheNearest() {
-    broker.createTopic("payments", 1);
+    broker.resetTopic("payments", 1);
     assertThatThrownBy(() -> source("subscribe", "paymnets").taskCount())
         .isInstanceOf(AnalysisException.class)
         .hasMessageContainingAll("no topic `paymnets`", "nearest name is `payments`");

@@ -27,8 +27,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+/** Transactions always use the stock producer, so these run once. */
+@Tag("kafka")
 class KafkaTransactionsTest {
   private static final StructType VALUE = StructType.EMPTY.add("value", STRING);
   private static final SinkInput INPUT = new SinkInput("flow", VALUE, List.of(), ZoneOffset.UTC);

@@ -25,6 +25,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
@@ -114,6 +115,18 @@ public sealed class LocalBroker implements AutoCloseable permits LocalCluster {
         new NewTopic(topic, Optional.of(partitions), Optional.empty()).configs(settings);
     join(admin().createTopics(List.of(wanted)).all());
     awaitLeaders(topic, partitions);
+  }
+
+  /** Makes an empty topic, in place of one of that name if there is one. */
+  public void resetTopic(String topic, int partitions) {
+    try {
+      join(admin().deleteTopics(List.of(topic)).all());
+    } catch (IllegalStateException failed) {
+      if (!(failed.getCause() instanceof UnknownTopicOrPartitionException)) {
+        throw failed;
+      }
+    }
+    createTopic(topic, partitions);
   }
 
   /** Raises a topic's partition count. */

@@ -16,11 +16,14 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -176,21 +179,27 @@ final class ConsumerReader implements SourceReader {
       partitions = fetched.nextOffsets().keySet().iterator();
     } catch (WakeupException | InterruptException wakeup) {
       return false;
+    } catch (LogTruncationException cut) {
+      skipLoss(cut.partitions(), cut.divergentOffsets());
     } catch (org.apache.kafka.clients.consumer.OffsetOutOfRangeException outOfRange) {
-      skipLoss(outOfRange.offsetOutOfRangePartitions());
+      skipLoss(outOfRange.partitions(), Map.of());
     } catch (KafkaException failed) {
       throw source.client().fault("reading", failed);
     }
     return true;
   }
 
-  private void skipLoss(Map<TopicPartition, Long> unreadable) {
+  private void skipLoss(
+      Set<TopicPartition> unreadable, Map<TopicPartition, OffsetAndMetadata> cuts) {
     topics
-        .earliest(unreadable.keySet())
+        .earliest(unreadable)
         .forEach(
             (partition, earliest) -> {
-              cursors.skipLoss(cursors.get(partition), earliest);
-              consumer.seek(partition, earliest);
+              OffsetAndMetadata cut = cuts.get(partition);
+              OptionalLong divergence =
+                  cut == null ? OptionalLong.empty() : OptionalLong.of(cut.offset());
+              consumer.seek(
+                  partition, cursors.skipLoss(cursors.get(partition), earliest, divergence));
             });
   }
 

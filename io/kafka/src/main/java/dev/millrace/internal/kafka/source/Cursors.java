@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -114,13 +115,21 @@ final class Cursors {
   }
 
   /**
-   * Moves a cursor that is outside its log to the log's start, unless a loss must stop the flow.
+   * Moves a cursor that is outside its log to where the log parts from what was read, or else to
+   * its start, unless a loss must stop the flow. Returns the offset to fetch next.
    */
-  void skipLoss(Cursor cursor, long earliest) {
-    long next = Math.min(cursor.stop, earliest); // The rest of the hole is the next run's to count.
-    dataLoss.outOfRange(cursor.assignment.partition(), cursor.next, next);
+  long skipLoss(Cursor cursor, long earliest, OptionalLong divergence) {
+    TopicPartition partition = cursor.assignment.partition();
+    long resume = Math.max(earliest, divergence.orElse(earliest));
+    long next = Math.min(cursor.stop, resume); // The rest of the hole is the next run's to count.
+    if (divergence.isPresent() && next <= cursor.next) {
+      dataLoss.truncated(partition, cursor.next, divergence.getAsLong());
+    } else {
+      dataLoss.outOfRange(partition, cursor.next, next);
+    }
     cursor.next = next;
     settle(cursor, false);
+    return resume;
   }
 
   Map<String, String> positions() {

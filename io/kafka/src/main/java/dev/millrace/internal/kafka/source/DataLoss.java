@@ -52,6 +52,17 @@ final class DataLoss {
     }
   }
 
+  /**
+   * For a log that a new leader ends at {@code cut}, although it had been read until {@code
+   * offset}.
+   */
+  void truncated(TopicPartition partition, long offset, long cut) {
+    report(
+        "the log of topic %s, partition %d was cut short at offset %d by a new leader, after offsets up to %d had been read"
+            .formatted(partition.topic(), partition.partition(), cut, offset - 1));
+    add(partition, offset, OptionalLong.empty());
+  }
+
   /** For a checkpoint's offsets in a topic that is gone, or is another one of the same name. */
   void topicDeleted(String topic, Map<TopicPartition, Long> offsets) {
     List<TopicPartition> partitions =

@@ -130,8 +130,10 @@ final class DirectReader implements SourceReader {
           .earliest(fetcher.outOfRange())
           .forEach(
               (partition, earliest) -> {
-                cursors.skipLoss(cursors.get(partition), earliest);
-                fetcher.seek(partition, earliest);
+                long next =
+                    cursors.skipLoss(
+                        cursors.get(partition), earliest, fetcher.divergence(partition));
+                fetcher.seek(partition, next);
               });
     }
   }

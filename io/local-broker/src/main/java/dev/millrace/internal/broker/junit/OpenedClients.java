@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import java.io.PrintStream;
+import java.lang.reflect.Field;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -11,14 +12,16 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Which Kafka readers and writers were opened, by the connector's log on standard error. */
 public final class OpenedClients implements AutoCloseable {
-  private static final String LEVEL =
-      "org.slf4j.simpleLogger.log.dev.millrace.internal.kafka.ClientLog";
+  private static final String LOGGER = "dev.millrace.internal.kafka.ClientLog";
 
   /** Makes another JVM log the same. */
-  public static final String JAVA_OPTION = "-D" + LEVEL + "=debug";
+  public static final String JAVA_OPTION = "-Dorg.slf4j.simpleLogger.log." + LOGGER + "=debug";
 
   private static final Pattern LINE = Pattern.compile("Opened a (\\w+) for (.*)");
   private static final String TRANSACTIONS = "the transactions of ";
@@ -26,12 +29,8 @@ public final class OpenedClients implements AutoCloseable {
   private final PrintStream original = System.err;
   private final Queue<MatchResult> lines = new ConcurrentLinkedQueue<>();
 
-  /**
-   * A logger reads its level once, so no test may open a reader or writer before the first of
-   * these.
-   */
   public OpenedClients() {
-    System.setProperty(LEVEL, "debug");
+    setLevel(Level.DEBUG);
     System.setErr(
         new PrintStream(original, true, UTF_8) {
           @Override
@@ -64,6 +63,19 @@ public final class OpenedClients implements AutoCloseable {
 
   @Override
   public void close() {
+    setLevel(Level.ERROR);
     System.setErr(original);
+  }
+
+  /** slf4j-simple reads a logger's level once, and an earlier test may have made the logger. */
+  private static void setLevel(Level level) {
+    Logger logger = LoggerFactory.getLogger(LOGGER);
+    try {
+      Field field = logger.getClass().getDeclaredField("currentLogLevel");
+      field.setAccessible(true);
+      field.setInt(logger, level.toInt());
+    } catch (ReflectiveOperationException failed) {
+      throw new IllegalStateException("The tests must log with slf4j-simple.", failed);
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.internal.kafka.direct.fetch;
 
+import java.util.OptionalLong;
 import org.apache.kafka.clients.Metadata;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
@@ -31,6 +32,9 @@ final class FetchPosition {
   long notBeforeMillis;
   boolean inFlight;
   boolean outOfRange;
+
+  /** While out of range: where the leader's log parts from what was read, if it has said so. */
+  OptionalLong divergence = OptionalLong.empty();
 
   /**
    * When it last got records. A response is filled in the order of its request, so the least go

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Queue;
 import org.apache.kafka.clients.ClientResponse;
 import org.apache.kafka.clients.Metadata;
@@ -123,16 +124,21 @@ public final class Fetcher implements AutoCloseable {
     return List.copyOf(outOfRange);
   }
 
+  /**
+   * For a partition that is out of range because its log was cut short: where it was cut, if known.
+   */
+  public OptionalLong divergence(TopicPartition partition) {
+    return positionOf(partition).divergence;
+  }
+
   /** Moves a partition that was out of range. */
   public void seek(TopicPartition partition, long offset) {
     outOfRange.remove(partition);
-    for (FetchPosition position : positions) {
-      if (position.partition.equals(partition)) {
-        position.offset = offset;
-        position.lastEpoch = FetchPosition.NO_EPOCH;
-        position.outOfRange = false;
-      }
-    }
+    FetchPosition position = positionOf(partition);
+    position.offset = offset;
+    position.lastEpoch = FetchPosition.NO_EPOCH;
+    position.outOfRange = false;
+    position.divergence = OptionalLong.empty();
   }
 
   /** Ends the wait of the present exchange, or else of the next. Any thread may call it. */
@@ -143,6 +149,13 @@ public final class Fetcher implements AutoCloseable {
   @Override
   public void close() {
     brokers.close();
+  }
+
+  private FetchPosition positionOf(TopicPartition partition) {
+    return positions.stream()
+        .filter(each -> each.partition.equals(partition))
+        .findAny()
+        .orElseThrow();
   }
 
   private void poll(long timeoutMillis) {
@@ -245,6 +258,7 @@ public final class Fetcher implements AutoCloseable {
     if (FetchResponse.isDivergingEpoch(part)) {
       // The leader's log leaves ours there. If that is not before our offset, nothing read is gone.
       if (part.divergingEpoch().endOffset() < position.offset) {
+        position.divergence = OptionalLong.of(part.divergingEpoch().endOffset());
         failed(position, Errors.OFFSET_OUT_OF_RANGE);
       }
       position.lastEpoch = FetchPosition.NO_EPOCH;
