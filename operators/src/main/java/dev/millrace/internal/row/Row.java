@@ -29,10 +29,13 @@ public final class Row {
   private int tagsAt;
 
   public Row wrap(byte[] array, int offset, int length) {
+    return wrap(array, offset, length, LittleEndian.getInt(array, offset + length - Integer.BYTES));
+  }
+
+  Row wrap(byte[] array, int offset, int length, int count) {
     bytes.wrap(array, offset, length);
-    int countAt = offset + length - Integer.BYTES;
-    size = LittleEndian.getInt(array, countAt);
-    tagsAt = countAt - size;
+    size = count;
+    tagsAt = offset + length - Integer.BYTES - size;
     slotsAt = tagsAt - size * Long.BYTES;
     return this;
   }

@@ -11,9 +11,15 @@ import org.jspecify.annotations.Nullable;
  * any order. To append to an array, set the field that {@link #add} returns.
  */
 public final class RowWriter {
+  /** Up to this many fields are cleared and copied as a block, which costs less than a loop. */
+  private static final int NARROW = 4;
+
   private final BytesBuilder data = new BytesBuilder();
   private final Row row = new Row();
+
+  /** That of a NULL field is zero. */
   private long[] slots = new long[8];
+
   private byte[] tags = new byte[8];
   private int size;
 
@@ -24,8 +30,16 @@ public final class RowWriter {
       grow(fieldCount);
     }
     size = fieldCount;
-    for (int i = 0; i < fieldCount; i++) {
-      tags[i] = Row.NULL;
+    if (fieldCount <= NARROW) {
+      slots[3] = 0;
+      slots[2] = 0;
+      slots[1] = 0;
+      slots[0] = 0;
+      LittleEndian.putInt(tags, 0, Row.NULL);
+    } else {
+      for (int i = 0; i < fieldCount; i++) {
+        setNull(i);
+      }
     }
     return this;
   }
@@ -35,7 +49,7 @@ public final class RowWriter {
     if (size == slots.length) {
       grow(size + 1);
     }
-    tags[size] = Row.NULL;
+    setNull(size);
     return size++;
   }
 
@@ -44,6 +58,7 @@ public final class RowWriter {
   }
 
   public RowWriter setNull(int index) {
+    slots[index] = 0;
     tags[index] = Row.NULL;
     return this;
   }
@@ -151,16 +166,25 @@ public final class RowWriter {
 
   /** The row, valid until the next {@link #start}. */
   public Row finish() {
+    int count = size;
     int slotsAt = data.length();
-    byte[] array = data.reserve((long) size * Row.BYTES_PER_FIELD + Integer.BYTES);
-    int tagsAt = slotsAt + size * Long.BYTES;
-    for (int i = 0; i < size; i++) {
-      byte tag = tags[i];
-      LittleEndian.putLong(array, slotsAt + i * Long.BYTES, tag == Row.NULL ? 0 : slots[i]);
-      array[tagsAt + i] = tag;
+    byte[] array =
+        data.reserve((long) Math.max(count, NARROW) * Row.BYTES_PER_FIELD + Integer.BYTES);
+    int tagsAt = slotsAt + count * Long.BYTES;
+    if (count <= NARROW) { // What is too much is overwritten, or lies past the row's end.
+      LittleEndian.putLong(array, slotsAt + 3 * Long.BYTES, slots[3]);
+      LittleEndian.putLong(array, slotsAt + 2 * Long.BYTES, slots[2]);
+      LittleEndian.putLong(array, slotsAt + Long.BYTES, slots[1]);
+      LittleEndian.putLong(array, slotsAt, slots[0]);
+      LittleEndian.putInt(array, tagsAt, LittleEndian.getInt(tags, 0));
+    } else {
+      for (int i = 0; i < count; i++) {
+        LittleEndian.putLong(array, slotsAt + i * Long.BYTES, slots[i]);
+        array[tagsAt + i] = tags[i];
+      }
     }
-    LittleEndian.putInt(array, tagsAt + size, size);
-    return row.wrap(array, 0, tagsAt + size + Integer.BYTES);
+    LittleEndian.putInt(array, tagsAt + count, count);
+    return row.wrap(array, 0, tagsAt + count + Integer.BYTES, count);
   }
 
   private void grow(int fieldCount) {
