@@ -28,7 +28,7 @@ public class FlowBenchmark extends Defaults {
   private static final int DISTINCT_ROWS = 1_000_000;
   private static final long CHECK_NANOS = 200_000;
 
-  /** The first fits in the tasks' caches, and the second is several times as large. */
+  /** The first fits in the processor's cache, and the second does not. */
   @Param({"10000", "500000"})
   public int users;
 

@@ -19,7 +19,7 @@ import org.openjdk.jmh.annotations.TearDown;
 
 /** Reads, changes and writes a random key's value, with the change log on. */
 public class StateBenchmark extends Defaults {
-  /** The first fits in the cache, and the second is many times as large. */
+  /** The first fits in the processor's cache, and the second does not. */
   @Param({"1000", "1000000"})
   public int keys;
 
