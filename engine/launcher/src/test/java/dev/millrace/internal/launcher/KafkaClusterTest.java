@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.ElectionType;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -79,10 +80,8 @@ class KafkaClusterTest {
       for (int victim : BROKERS) {
         reviveAll();
         awaitAllReplicas(topics);
+        awaitLeadInEach(topics, victim);
         awaitOutputInEveryPartition();
-        for (String topic : topics) {
-          assertThat(leaders(topic)).contains(victim);
-        }
         CLUSTER.kill(victim);
         await()
             .atMost(PATIENCE)
@@ -228,6 +227,20 @@ class KafkaClusterTest {
                 topics.stream()
                     .flatMap(KafkaClusterTest::partitions)
                     .allMatch(partition -> partition.isr().size() == partition.replicas().size()));
+  }
+
+  /** On a busy machine, a broker may have missed its heartbeats and lost its partitions. */
+  private static void awaitLeadInEach(List<String> topics, int broker) {
+    await()
+        .atMost(PATIENCE)
+        .until(
+            () -> {
+              boolean leads = topics.stream().allMatch(topic -> leaders(topic).contains(broker));
+              if (!leads) {
+                CLUSTER.admin().electLeaders(ElectionType.PREFERRED, null).partitions().get();
+              }
+              return leads;
+            });
   }
 
   private static Set<Integer> leaders(String topic) {

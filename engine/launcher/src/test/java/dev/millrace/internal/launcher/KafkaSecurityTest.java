@@ -144,6 +144,8 @@ class KafkaSecurityTest {
       reading.source.putAll(limitedUser("consumer_byte_rate"));
       reading.source.put("kafka.max.partition.fetch.bytes", "50000");
       writing.sink.putAll(limitedUser("producer_byte_rate"));
+      // A broker takes a request whole, and throttles only afterwards.
+      writing.sink.put("kafka.batch.size", "50000");
       List<String> values = values("slow", 5 * QUOTA / 1000);
       List<CompletableFuture<Duration>> spans = new ArrayList<>();
       for (KafkaFlow flow : List.of(reading, writing)) {
