@@ -3,6 +3,7 @@ package dev.millrace.internal.kafka;
 import static dev.millrace.internal.types.AtomicType.STRING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.millrace.errors.MillraceException;
@@ -128,6 +129,32 @@ class DirectWriterTest {
   }
 
   @Test
+  void learnsOfNewPartitionsWhileItHasNothingToSend() {
+    String topic = broker.newTopic("idle", 1);
+    AtomicInteger partitions = new AtomicInteger(1);
+    withWriter(
+        sink("topic", topic, "kafka.metadata.max.age.ms", "100"),
+        writer ->
+            // Each try adds a partition, so what the last one's rows brought to light is no help.
+            await()
+                .atMost(PATIENCE)
+                .pollInSameThread()
+                .until(
+                    () -> {
+                      task.write(writer, "first", "value");
+                      writer.barrier(0).join();
+                      int newest = partitions.getAndIncrement();
+                      broker.growTopic(topic, newest + 1);
+                      Thread.sleep(1_000);
+                      IntStream.range(0, 200)
+                          .forEach(key -> task.write(writer, "key-" + key, "value"));
+                      writer.barrier(1).join();
+                      return broker.readAll(topic).stream()
+                          .anyMatch(record -> record.partition() == newest);
+                    }));
+  }
+
+  @Test
   void splitsWhatTheBrokerFindsTooLargeAndSetsAsideOnlyTheRecordToBlame() {
     String topic = broker.newTopic("split", 1);
     withWriter(
@@ -160,6 +187,23 @@ class DirectWriterTest {
               .withThrowableThat()
               .withMessageContainingAll("KAFKA_RECORD_REJECTED", "offset 2");
         });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"direct", "stock"})
+  void refusesADeliveryTimeoutThatOneRequestCouldOutlast(String client) {
+    Sink sink =
+        Connectors.sink(
+            "kafka",
+            Reading.settings(
+                "topic",
+                broker.newTopic("hasty", 1),
+                ClientChoice.KEY,
+                client,
+                "kafka.delivery.timeout.ms",
+                "5000"));
+    assertThatThrownBy(() -> withWriter(sink, writer -> {}))
+        .hasMessageContainingAll("KAFKA_INVALID_CLIENT_SETTINGS", "linger.ms + request.timeout.ms");
   }
 
   @Test

@@ -26,9 +26,9 @@ import org.apache.kafka.common.utils.internals.LogContext;
  * metadata updates included, happens in {@code network().poll}.
  */
 public final class Brokers implements AutoCloseable {
-  private final LogContext logContext;
+
   private final Metrics metrics = new Metrics();
-  private final ApiVersions versions = new ApiVersions();
+
   private final TopicsMetadata metadata;
   private final NetworkClient network;
 
@@ -46,7 +46,7 @@ public final class Brokers implements AutoCloseable {
       AbstractConfig config, int maxInFlight, boolean createTopics, MemoryPool responses) {
     String clientId = config.getString(CommonClientConfigs.CLIENT_ID_CONFIG);
     List<String> servers = config.getList(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG);
-    logContext = new LogContext("[Direct clientId=" + clientId + "] ");
+    LogContext logContext = new LogContext("[Direct clientId=" + clientId + "] ");
     metadata = new TopicsMetadata(config, createTopics, logContext);
     ClientUtils.maybeBootstrapMetadataSynchronously(config, servers, metadata);
     BootstrapConfiguration bootstrap = ClientUtils.bootstrapConfiguration(config, servers);
@@ -79,7 +79,7 @@ public final class Brokers implements AutoCloseable {
             config.getLong(CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MAX_MS_CONFIG),
             Time.SYSTEM,
             /* discoverBrokerVersions= */ true,
-            versions,
+            new ApiVersions(),
             logContext,
             config.getLong(CommonClientConfigs.METADATA_RECOVERY_REBOOTSTRAP_TRIGGER_MS_CONFIG),
             MetadataRecoveryStrategy.forName(
@@ -97,20 +97,16 @@ public final class Brokers implements AutoCloseable {
     return metadata;
   }
 
-  /** The request versions of each broker that has been connected to. */
-  public ApiVersions versions() {
-    return versions;
-  }
-
-  public LogContext logContext() {
-    return logContext;
-  }
-
   /** Keeps the topic's metadata from now on. If it is new, the next poll asks for it. */
   public void watch(String topic) {
     if (metadata.topics.add(topic)) {
       metadata.requestUpdateForNewTopics();
     }
+  }
+
+  /** Leaves the topic out of further requests for metadata. */
+  public void forget(String topic) {
+    metadata.topics.remove(topic);
   }
 
   /** Drops what is in flight. */

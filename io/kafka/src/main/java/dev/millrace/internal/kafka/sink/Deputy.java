@@ -19,6 +19,12 @@ final class Deputy {
   /** Reached only while nothing moves, as in an outage. */
   private static final long LONGEST_PAUSE_NANOS = 20_000_000;
 
+  /**
+   * With nothing to send, metadata must still be renewed, and idle connections closed before a
+   * firewall drops them.
+   */
+  private static final long RESTING_PAUSE_NANOS = 250_000_000;
+
   /** What came of a turn. */
   enum Work {
     DONE,
@@ -68,13 +74,16 @@ final class Deputy {
   private void run() {
     long pause = SHORTEST_PAUSE_NANOS;
     while (!dismissed) {
-      if (!needed) {
+      int visitsBefore = visits.get();
+      if (needed) {
+        LockSupport.parkNanos(this, pause);
+      } else {
         rest();
         pause = SHORTEST_PAUSE_NANOS;
-        continue;
+        if (needed) {
+          continue;
+        }
       }
-      int visitsBefore = visits.get();
-      LockSupport.parkNanos(this, pause);
       if (visits.get() != visitsBefore || !turn.tryAcquire()) {
         pause = WATCHING_PAUSE_NANOS;
         continue;
@@ -93,7 +102,7 @@ final class Deputy {
   private void rest() {
     resting = true;
     if (!needed) {
-      LockSupport.park(this);
+      LockSupport.parkNanos(this, RESTING_PAUSE_NANOS);
     }
     resting = false;
   }

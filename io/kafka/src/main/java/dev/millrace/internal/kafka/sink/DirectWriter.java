@@ -77,7 +77,7 @@ final class DirectWriter implements SinkWriter {
     this.writerCount = writerCount;
     this.outcomes = new DirectOutcomes(client, deliveries, context);
     ProducerConfig config = client.open(() -> configOf(client));
-    this.settings = ProduceSettings.of(config, destinations.compression());
+    this.settings = client.open(() -> ProduceSettings.of(config, destinations.compression()));
     this.brokers =
         client.open(
             () ->
@@ -209,7 +209,7 @@ final class DirectWriter implements SinkWriter {
    */
   private void drive(boolean sealing) {
     try {
-      if (hasWork()) {
+      if (!deliveries.hasFailed()) {
         if (sealing) {
           sender.seal();
         }

@@ -36,7 +36,7 @@ public final class BatchSender {
   private static final long STALE_MILLIS = 1_000;
 
   private final KafkaClient client;
-  private final Brokers brokers;
+  private final ActiveTopics active;
   private final Metadata metadata;
   private final ProduceSettings settings;
   private final Backlog backlog;
@@ -52,7 +52,7 @@ public final class BatchSender {
   private record Answer(Shipment shipment, ClientResponse response) {}
 
   public BatchSender(Brokers brokers, ProduceSettings settings, Outcomes outcomes) {
-    this.brokers = brokers;
+    this.active = new ActiveTopics(brokers, settings.topicIdleMillis());
     this.client = brokers.network();
     this.metadata = brokers.metadata();
     this.settings = settings;
@@ -68,7 +68,7 @@ public final class BatchSender {
             name, Math.min(settings.batchBytes(), limitBytes), backlog, metadata::fetch);
     topic.growTo(partitions);
     topics.put(name, topic);
-    brokers.watch(name);
+    active.use(name, backlog.wallMillis);
     return topic;
   }
 
@@ -104,6 +104,9 @@ public final class BatchSender {
 
   /** Sends what may be sent and reads what has come, without waiting. */
   public void drive() {
+    if (topics.isEmpty()) {
+      return; // A writer that may never get a row does not connect.
+    }
     backlog.tick();
     if (backlog.wallMillis - polledMillis > STALE_MILLIS) {
       poll(0);
@@ -118,6 +121,7 @@ public final class BatchSender {
               || (answered && client.inFlightRequestCount() > (sent ? 1 : 0));
     } while (again);
     backlog.review();
+    active.dropIdle(backlog.wallMillis);
   }
 
   /**
@@ -174,6 +178,7 @@ public final class BatchSender {
 
   private void offer(PartitionQueue queue) {
 
+    active.use(queue.partition.topic(), backlog.wallMillis);
     Node leader = cluster.leaderFor(queue.partition);
     if (leader == null) {
       metadata.requestUpdate(false);

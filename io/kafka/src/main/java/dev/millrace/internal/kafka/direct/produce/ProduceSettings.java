@@ -2,6 +2,7 @@ package dev.millrace.internal.kafka.direct.produce;
 
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.config.ConfigException;
 
 /** The producer's settings that the direct path acts on, read as the stock producer reads them. */
 public record ProduceSettings(
@@ -15,6 +16,7 @@ public record ProduceSettings(
     int requestTimeoutMillis,
     long deliveryTimeoutMillis,
     long maxBlockMillis,
+    long topicIdleMillis,
     int batchBytes,
     int requestBytes,
     long bufferBytes,
@@ -25,6 +27,13 @@ public record ProduceSettings(
     long linger = config.getLong("linger.ms");
     int requestTimeout = config.getInt("request.timeout.ms");
     int requestBytes = config.getInt("max.request.size");
+    long deliveryTimeout = config.getInt("delivery.timeout.ms");
+    if (deliveryTimeout < linger + requestTimeout
+        && config.originals().containsKey("delivery.timeout.ms")) {
+      throw new ConfigException(
+          "delivery.timeout.ms must be at least linger.ms + request.timeout.ms, which is "
+              + (linger + requestTimeout));
+    }
     return new ProduceSettings(
         Short.parseShort(config.getString("acks")),
         config.getBoolean("enable.idempotence"),
@@ -34,8 +43,9 @@ public record ProduceSettings(
         config.getLong("retry.backoff.max.ms"),
         linger,
         requestTimeout,
-        Math.max(config.getInt("delivery.timeout.ms"), linger + requestTimeout),
+        Math.max(deliveryTimeout, linger + requestTimeout),
         config.getLong("max.block.ms"),
+        config.getLong("metadata.max.idle.ms"),
         Math.min(config.getInt("batch.size"), requestBytes),
         requestBytes,
         config.getLong("buffer.memory"),
