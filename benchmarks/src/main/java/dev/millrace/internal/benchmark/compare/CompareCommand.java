@@ -58,7 +58,7 @@ public final class CompareCommand implements Callable<Integer> {
       names = "--engines",
       split = ",",
       paramLabel = "NAME",
-      defaultValue = "millrace,millrace-stock,floor,wire,flink,jet,streams,spark",
+      defaultValue = "millrace,millrace-shuffle,millrace-stock,floor,wire,flink,jet,streams,spark",
       description = "Each runs the workloads that it has a program for.")
   List<String> engineNames;
 

@@ -24,8 +24,9 @@ public interface Engine {
     stock.put("millrace.kafka.client", "stock");
     return Stream.<Engine>concat(
             Stream.of(
-                new Millrace(MILLRACE, javaOptions, settings),
-                new Millrace("millrace-stock", javaOptions, stock),
+                new Millrace(MILLRACE, 1, javaOptions, settings),
+                new Millrace("millrace-shuffle", 2, javaOptions, settings),
+                new Millrace("millrace-stock", 1, javaOptions, stock),
                 new Floor(),
                 new Peer(WIRE)),
             PEERS.stream().map(Peer::new))

@@ -10,8 +10,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Millrace as users run it: {@code bin/millrace run}, with checkpoints as often as the peers. */
-record Millrace(String name, String javaOptions, Map<String, String> settings) implements Engine {
+/**
+ * Millrace as users run it: {@code bin/millrace run}, with checkpoints as often as the peers.
+ *
+ * @param readers the reading tasks. One gives the peers' parallelism, and fuses all stages.
+ */
+record Millrace(String name, int readers, String javaOptions, Map<String, String> settings)
+    implements Engine {
   private static final String BROKERS = "kafka.bootstrap.servers";
 
   @Override
@@ -38,10 +43,18 @@ record Millrace(String name, String javaOptions, Map<String, String> settings) i
   private Map<String, Object> pipeline(Job job) {
     Map<String, String> conf = new HashMap<>(job.workload().settings());
     conf.put("pipelines.trigger.interval", "10 seconds");
+    conf.put("spark.sql.shuffle.partitions", "1");
     conf.putAll(settings);
     Map<String, String> input =
         Map.of(
-            BROKERS, job.brokers(), "subscribe", job.inputTopic(), "startingOffsets", "earliest");
+            BROKERS,
+            job.brokers(),
+            "subscribe",
+            job.inputTopic(),
+            "startingOffsets",
+            "earliest",
+            "maxPartitions",
+            Integer.toString(readers));
     Map<String, String> output = Map.of(BROKERS, job.brokers(), "topic", job.outputTopic());
     Map<String, Object> pipeline = new LinkedHashMap<>();
     pipeline.put("name", "benchmark");
