@@ -28,6 +28,10 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-server-common</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
     <!-- For the package `junit`, which only tests use. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
