@@ -24,7 +24,7 @@ read_classpath() {
 # Prints what the names of the archives for this JDK and this checkout start with.
 archive_prefix() {
   local checksum
-  checksum=$(cksum "$(command -v "$java")" "$classpath_file" | cksum)
+  checksum=$(cksum "$(readlink -f "$(command -v "$java")")" "$classpath_file" | cksum)
   echo "$archives/${checksum%% *}"
 }
 
