@@ -22,7 +22,16 @@ public final class StateSlice {
 
   /** Visits the key and the time of each timer. */
   public void forEachTimer(String name, ObjLongConsumer<Bytes> visitor) {
-    for (Bytes timer : entries(TaskState.TIMERS + name).keySet()) {
+    forEachTimed(TaskState.TIMERS + name, visitor);
+  }
+
+  /** Visits each key with its time. */
+  public void forEachExpiringKey(String name, ObjLongConsumer<Bytes> visitor) {
+    forEachTimed(TaskState.KEYS + name, visitor);
+  }
+
+  private void forEachTimed(String storedName, ObjLongConsumer<Bytes> visitor) {
+    for (Bytes timer : entries(storedName).keySet()) {
       visitor.accept(
           new Bytes().slice(timer, Long.BYTES, timer.length() - Long.BYTES),
           LittleEndian.getLong(timer.array(), timer.offset()));

@@ -3,11 +3,13 @@ package dev.millrace.internal.checkpoint;
 import dev.millrace.internal.changelog.ChangeLog;
 import dev.millrace.internal.state.CachedTable;
 import dev.millrace.internal.state.ChangeSink;
+import dev.millrace.internal.state.ExpiringKeys;
 import dev.millrace.internal.state.KeyGroupRange;
 import dev.millrace.internal.state.KeyedState;
 import dev.millrace.internal.state.LiveState;
 import dev.millrace.internal.state.Sizing;
 import dev.millrace.internal.state.StateTable;
+import dev.millrace.internal.state.TimedKeys;
 import dev.millrace.internal.state.TimerQueue;
 import dev.millrace.internal.state.Timers;
 import java.util.HashMap;
@@ -20,6 +22,7 @@ import java.util.function.Supplier;
 public final class TaskState implements KeyedState, AutoCloseable {
   static final String TABLE = "table/";
   static final String TIMERS = "timers/";
+  static final String KEYS = "keys/";
 
   private final String name;
   private final Function<String, Sizing> sizings;
@@ -44,6 +47,11 @@ public final class TaskState implements KeyedState, AutoCloseable {
   }
 
   @Override
+  public ExpiringKeys expiringKeys(String keysName) {
+    return (ExpiringKeys) open(KEYS + keysName);
+  }
+
+  @Override
   public KeyGroupRange keyGroups() {
     return sizings.apply(TABLE).range();
   }
@@ -60,10 +68,10 @@ public final class TaskState implements KeyedState, AutoCloseable {
     return new SealedState(name, sealed);
   }
 
-  /** The entries of all tables, without timers. */
+  /** The entries of all tables and the expiring keys, without timers. */
   public long entries() {
     return tables.values().stream()
-        .filter(StateTable.class::isInstance)
+        .filter(state -> !(state instanceof TimerQueue))
         .mapToLong(LiveState::size)
         .sum();
   }
@@ -79,9 +87,9 @@ public final class TaskState implements KeyedState, AutoCloseable {
     tables.values().forEach(LiveState::close);
   }
 
-  /** The name that the operator gave to a table or to timers. */
+  /** The name that the operator gave to a table, to timers or to keys. */
   static String givenName(String storedName) {
-    return storedName.substring((storedName.startsWith(TIMERS) ? TIMERS : TABLE).length());
+    return storedName.substring(storedName.indexOf('/') + 1);
   }
 
   LiveState open(String storedName) {
@@ -93,6 +101,9 @@ public final class TaskState implements KeyedState, AutoCloseable {
     log.ifPresent(present -> logs.put(storedName, present));
     ChangeSink sink = log.isPresent() ? log.get() : ChangeSink.NONE;
     Sizing sizing = sizings.apply(storedName);
+    if (storedName.startsWith(KEYS)) {
+      return new TimedKeys(sizing, sink);
+    }
     return storedName.startsWith(TIMERS) ? new Timers(sizing, sink) : new CachedTable(sizing, sink);
   }
 }

@@ -16,7 +16,11 @@ public final class KeyGroups {
   private KeyGroups() {}
 
   public static int of(Bytes key) {
-    return (int) ((hash(key) >>> 32) & (COUNT - 1));
+    return ofHash(hash(key));
+  }
+
+  static int ofHash(long hash) {
+    return (int) ((hash >>> 32) & (COUNT - 1));
   }
 
   /** The task, of {@code taskCount}, that owns the group. Each owns one contiguous range. */

@@ -12,6 +12,9 @@ public interface KeyedState {
   /** The timers of this name, holding whatever the restored checkpoint had in them. */
   TimerQueue timers(String name);
 
+  /** The keys of this name, holding whatever the restored checkpoint had in them. */
+  ExpiringKeys expiringKeys(String name);
+
   /** The key groups that this task owns. */
   KeyGroupRange keyGroups();
 }

@@ -2,6 +2,7 @@ package dev.millrace.internal.state;
 
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
+import dev.millrace.internal.bytes.LittleEndian;
 
 /** Builds keys as maps and logs hold them: two bytes of key group, then the operator's key. */
 public final class StoredKey {
@@ -9,6 +10,8 @@ public final class StoredKey {
   public static final int POSITION_BITS = 42;
 
   public static final int PREFIX_BYTES = 2;
+
+  private static final int TIMER_KEY = PREFIX_BYTES + Long.BYTES;
 
   private final KeyGroupRange range;
   private final BytesBuilder builder = new BytesBuilder();
@@ -26,6 +29,19 @@ public final class StoredKey {
   public static long position(Bytes storedKey) {
     return (long) group(storedKey.array(), storedKey.offset()) << Integer.SIZE
         | (KeyGroups.hash(storedKey) & 0xFFFF_FFFFL);
+  }
+
+  static long timerTime(Bytes storedKey) {
+    return LittleEndian.getLong(storedKey.array(), storedKey.offset() + PREFIX_BYTES);
+  }
+
+  /** The operator's key within the stored key of a timer. */
+  static Bytes timerKey(Bytes storedKey, Bytes into) {
+    return into.slice(storedKey, TIMER_KEY, storedKey.length() - TIMER_KEY);
+  }
+
+  Bytes ofTimer(int keyGroup, long time, Bytes key) {
+    return begin(keyGroup).putLong(time).append(key).view();
   }
 
   /** Starts a key; the caller appends the rest. */

@@ -10,12 +10,6 @@ public interface TimerQueue {
   /** Registering the same time and key again changes nothing. */
   void register(int keyGroup, long time, Bytes key);
 
-  /**
-   * A cheaper {@link #register}, for a timer that is not here, and that will be neither registered
-   * nor deleted before it is polled.
-   */
-  void registerOnce(int keyGroup, long time, Bytes key);
-
   void delete(int keyGroup, long time, Bytes key);
 
   long nextTime();

@@ -4,51 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.internal.bytes.Bytes;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.Random;
-import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TimersTest {
   private record Timer(long time, int group, String key) {}
-
-  @ParameterizedTest(name = "seed {0}, about {1} timers")
-  @CsvSource({"1, 20", "2, 150", "3, 3000"})
-  void theLogHasExactlyTheTimersThatAreLeftOfEitherKind(long seed, int most) {
-    Random random = new Random(seed);
-    Set<String> model = new HashSet<>();
-    Set<String> logged = new HashSet<>();
-    Bytes view = new Bytes();
-    ChangeSink log =
-        (stored, value) -> {
-          String key = view.slice(stored, 10, stored.length() - 10).toString();
-          assertThat(value == null ? logged.remove(key) : logged.add(key)).isTrue();
-        };
-    try (Timers timers = new Timers(Sizing.withFixedCache(4096), log)) {
-      for (int step = 0; step < 20_000; step++) {
-        String key = step + "k".repeat(random.nextInt(60));
-        long time = step / 5 + random.nextInt(2) * random.nextInt(50);
-        if (random.nextInt(4) == 0) {
-          timers.register(3, time, Bytes.utf8(key));
-        } else {
-          timers.registerOnce(3, time, Bytes.utf8(key));
-        }
-        model.add(key);
-        while (model.size() > most + random.nextInt(10)) {
-          assertThat(model.remove(timers.poll().toString())).isTrue();
-        }
-        if (step % 1000 == 999) {
-          timers.flush();
-          assertThat(logged.equals(model)).as("the log at step " + step).isTrue();
-          assertThat(timers.size()).isEqualTo(model.size());
-          assertThat(timers.bytes())
-              .isEqualTo(model.stream().mapToLong(left -> 18 + left.length()).sum());
-        }
-      }
-    }
-  }
 
   @ParameterizedTest(name = "seed {0}, {1} times")
   @CsvSource({"1, 2000", "2, 2000", "3, 40", "4, 3"})

@@ -8,6 +8,7 @@ import dev.millrace.internal.operator.Operator;
 import dev.millrace.internal.operator.OperatorContext;
 import dev.millrace.internal.operator.Output;
 import dev.millrace.internal.row.Row;
+import dev.millrace.internal.state.ExpiringKeys;
 import dev.millrace.internal.state.KeyGroups;
 import dev.millrace.internal.state.StateTable;
 import dev.millrace.internal.state.TimerQueue;
@@ -45,7 +46,7 @@ public final class Deduplication implements Operator {
   private final OperatorContext context;
   private final Output output;
   private final StateTable seen;
-  private final TimerQueue expiries;
+  private final ExpiringKeys expiring;
   private final IdleKeys idleKeys;
   private final Counter updates;
   private final Counter removals;
@@ -59,7 +60,7 @@ public final class Deduplication implements Operator {
     this.context = context;
     this.output = output;
     this.seen = context.state().table("seen");
-    this.expiries = context.state().timers("expiries");
+    this.expiring = context.state().expiringKeys("expiring");
     this.updates = context.counter(Metric.STATE_ROWS_UPDATED);
     this.removals = context.counter(Metric.STATE_ROWS_REMOVED);
     this.idleKeys = new IdleKeys(spec.ttl(), context, this::forget);
@@ -69,33 +70,23 @@ public final class Deduplication implements Operator {
   public void onRow(int input, Row row) {
     if (!row.isNull(TIME) && row.getLong(TIME) < watermarkMicros) {
       context.dropLate(row.getLong(TIME));
-    } else if (remember(KeyGroups.of(row.getBytes(0, key)), row)) {
+    } else if (remember(row)) {
       updates.increment();
       output.emit(row);
     }
   }
 
   /** Tells whether the key is new. */
-  private boolean remember(int keyGroup, Row row) {
+  private boolean remember(Row row) {
+    row.getBytes(0, key);
     if (memory == Memory.WITHIN_WATERMARK) {
-      if (!add(keyGroup)) {
-        return false;
-      }
-      long timeMicros = row.isNull(TIME) ? watermarkMicros : row.getLong(TIME);
-      expiries.registerOnce(keyGroup, plusDelay(timeMicros), key);
-      return true;
+      return expiring.add(key, plusDelay(row.isNull(TIME) ? watermarkMicros : row.getLong(TIME)));
     }
     if (memory == Memory.UNTIL_TIME_IN_KEY && !row.isNull(TIME)) {
-      // A repeat has the same timer, so the timers alone are the set of keys.
-      long before = expiries.size();
-      expiries.register(keyGroup, Math.min(row.getLong(TIME), TimerQueue.NONE - 1), key);
-      return expiries.size() > before;
+      return expiring.add(key, Math.min(row.getLong(TIME), TimerQueue.NONE - 1));
     }
+    int keyGroup = KeyGroups.of(key);
     idleKeys.touch(keyGroup, key);
-    return add(keyGroup);
-  }
-
-  private boolean add(int keyGroup) {
     if (seen.get(keyGroup, key) != null) {
       return false;
     }
@@ -115,23 +106,9 @@ public final class Deduplication implements Operator {
   @Override
   public boolean onWatermark(long micros) {
     watermarkMicros = micros;
-    for (int i = 0; i < EXPIRIES_PER_CALL; i++) {
-      if (expiries.nextTime() >= micros) {
-        return true;
-      }
-      int keyGroup = expiries.nextKeyGroup();
-      Bytes expired = expiries.poll();
-      if (memory == Memory.WITHIN_WATERMARK) {
-        seen.remove(keyGroup, expired);
-      }
-      removals.increment();
-    }
-    return false;
-  }
-
-  @Override
-  public long rowsInTimers() {
-    return memory == Memory.UNTIL_TIME_IN_KEY ? expiries.size() : 0;
+    int removed = expiring.removeBefore(micros, EXPIRIES_PER_CALL);
+    removals.add(removed);
+    return removed < EXPIRIES_PER_CALL;
   }
 
   @Override

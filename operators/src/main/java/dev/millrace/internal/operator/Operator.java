@@ -41,13 +41,6 @@ public interface Operator extends AutoCloseable {
     return NO_TIMER;
   }
 
-  /**
-   * For reports, which count the entries of tables: the state rows that are kept only as timers.
-   */
-  default long rowsInTimers() {
-    return 0;
-  }
-
   /** Fires a bounded number of due timers. */
   default void onTimer(long nowMicros) {}
 

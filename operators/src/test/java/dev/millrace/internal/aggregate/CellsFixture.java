@@ -15,6 +15,7 @@ import dev.millrace.internal.row.JavaValues;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
+import dev.millrace.internal.state.ExpiringKeys;
 import dev.millrace.internal.state.KeyGroupRange;
 import dev.millrace.internal.state.KeyedState;
 import dev.millrace.internal.state.StateTable;
@@ -100,6 +101,11 @@ final class CellsFixture {
     @Override
     public KeyGroupRange keyGroups() {
       return KeyGroupRange.ALL;
+    }
+
+    @Override
+    public ExpiringKeys expiringKeys(String name) {
+      throw new AssertionError("Cells have no expiring keys");
     }
 
     @Override

@@ -4,11 +4,13 @@ import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.state.CachedTable;
 import dev.millrace.internal.state.ChangeSink;
+import dev.millrace.internal.state.ExpiringKeys;
 import dev.millrace.internal.state.KeyGroupRange;
 import dev.millrace.internal.state.KeyedState;
 import dev.millrace.internal.state.LiveState;
 import dev.millrace.internal.state.Sizing;
 import dev.millrace.internal.state.StateTable;
+import dev.millrace.internal.state.TimedKeys;
 import dev.millrace.internal.state.TimerQueue;
 import dev.millrace.internal.state.Timers;
 import java.util.ArrayList;
@@ -87,6 +89,13 @@ public final class MeteredContext implements OperatorContext, KeyedState, AutoCl
     Timers timers = new Timers(sizing(), ChangeSink.NONE);
     opened.add(timers);
     return timers;
+  }
+
+  @Override
+  public ExpiringKeys expiringKeys(String name) {
+    TimedKeys keys = new TimedKeys(sizing(), ChangeSink.NONE);
+    opened.add(keys);
+    return keys;
   }
 
   @Override

@@ -127,14 +127,9 @@ public final class StateDump implements Consumer<StateSlice> {
   }
 
   private void duplicates(StateSlice slice) {
-    Map<Bytes, Bytes> seen = slice.table("seen");
-    slice.forEachTimer(
-        "expiries",
-        (key, micros) -> {
-          seen.remove(key);
-          write(keyed(key).time("expires", micros));
-        });
-    seen.keySet().forEach(key -> write(keyed(key)));
+    slice.forEachExpiringKey(
+        "expiring", (key, micros) -> write(keyed(key).time("expires", micros)));
+    slice.table("seen").keySet().forEach(key -> write(keyed(key)));
   }
 
   private void waitingRows(StateSlice slice, String side) {

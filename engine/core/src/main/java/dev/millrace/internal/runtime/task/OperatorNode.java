@@ -138,7 +138,7 @@ final class OperatorNode implements Node, OperatorContext {
             present ->
                 new TaskReport.State(
                     present,
-                    state().entries() + operator.rowsInTimers(),
+                    state().entries(),
                     state().bytes(),
                     counters.get(Metric.STATE_ROWS_UPDATED),
                     counters.get(Metric.STATE_ROWS_REMOVED),
