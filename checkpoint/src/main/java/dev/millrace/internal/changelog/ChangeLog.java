@@ -90,7 +90,7 @@ public final class ChangeLog implements ChangeSink {
     List<Scratch.Log> merged =
         logs.subList(
             LogMerger.mergeStart(logs, FEWEST_LOGS_TO_MERGE, WEIGHT_TO_REWRITE), logs.size());
-    if (!merged.isEmpty()) {
+    if (!merged.isEmpty() && scratch.isCrowded()) {
       Scratch.Log result = scratch.write(output -> merger.merge(merged, true, output));
       merged.forEach(Scratch.Log::close);
       merged.clear();

@@ -26,6 +26,9 @@ import org.agrona.CloseHelper;
  * so the system frees them however the process ends.
  */
 public final class Scratch implements AutoCloseable {
+  /** Each log is an open file, and takes a buffer when it is merged. */
+  private static final int CROWDED_LOGS = 256;
+
   private final Path directory;
   private final String location;
   private final Set<Log> logs = new HashSet<>();
@@ -49,6 +52,10 @@ public final class Scratch implements AutoCloseable {
     return totalBytes == 0
         ? Optional.empty()
         : Optional.of(new DiskRoom(directory, totalBytes, freeBytes, pendingBytes()));
+  }
+
+  synchronized boolean isCrowded() {
+    return logs.size() >= CROWDED_LOGS;
   }
 
   private synchronized long pendingBytes() {

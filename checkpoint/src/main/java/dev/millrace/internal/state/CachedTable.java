@@ -5,6 +5,7 @@ import static dev.millrace.internal.state.EntryCache.MISSING;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import java.util.function.BiConsumer;
+import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,8 @@ public final class CachedTable implements StateTable, LiveState {
 
   // The last key that a read found nowhere, or empty. A put of that key usually follows.
   private final BytesBuilder absentKey = new BytesBuilder();
+  private final IntArrayList expectedHashes = new IntArrayList();
+  private final Bytes plainKey = new Bytes();
   private long tableSize;
   private long size;
   private long bytes;
@@ -57,40 +60,21 @@ public final class CachedTable implements StateTable, LiveState {
 
   @Override
   public @Nullable Bytes get(int keyGroup, Bytes key) {
-    return read(storedKeys.of(keyGroup, key));
+    int hash = EntryCache.hash(keyGroup, key);
+    int entry = cache.find(hash, keyGroup, key);
+    return entry == MISSING ? load(hash, storedKeys.of(keyGroup, key)) : cache.value(entry);
   }
 
   @Override
   public void put(int keyGroup, Bytes key, Bytes value) {
-    write(storedKeys.of(keyGroup, key), value);
-  }
-
-  @Override
-  public void remove(int keyGroup, Bytes key) {
-    delete(storedKeys.of(keyGroup, key));
-  }
-
-  @Nullable Bytes read(Bytes storedKey) {
-    int hash = EntryCache.hash(storedKey);
-    int entry = cache.find(hash, storedKey);
-    if (entry != MISSING) {
-      return cache.value(entry);
-    }
-    Bytes value = readTable(storedKey);
-    if (value != null && cache.admits(storedKey, value)) {
-      cache.add(hash, storedKey, value, 0, IN_TABLE | IN_LOG);
-    }
-    return value;
-  }
-
-  void write(Bytes storedKey, Bytes value) {
-    int entry = cache.findAgain(storedKey);
+    int entry = cache.findAgain(keyGroup, key);
     if (entry == MISSING || !replace(entry, value)) {
-      int hash = EntryCache.hash(storedKey);
-      entry = cache.find(hash, storedKey);
+      int hash = EntryCache.hash(keyGroup, key);
+      entry = cache.find(hash, keyGroup, key);
       if (entry == MISSING || !replace(entry, value)) {
         // A value that has outgrown its entry is likely to go on growing.
-        boolean grows = entry != MISSING && value.length() > cache.value(entry).length();
+        boolean grows = entry != MISSING && value.length() > cache.valueLength(entry);
+        Bytes storedKey = storedKeys.of(keyGroup, key);
         int flags = takeOut(hash, storedKey, entry) | UNWRITTEN | UNLOGGED;
         add(hash, storedKey, value, grows ? value.length() / 2 : 0, flags);
       }
@@ -100,9 +84,24 @@ public final class CachedTable implements StateTable, LiveState {
     }
   }
 
-  void delete(Bytes storedKey) {
-    int hash = EntryCache.hash(storedKey);
-    int flags = takeOut(hash, storedKey, cache.find(hash, storedKey));
+  @Override
+  public boolean tryEdit() {
+    int entry = cache.lastFound();
+    if (entry == MISSING || cache.isLeaving(entry)) {
+      return false;
+    }
+    if (held.isOverdue()) { // First, since this entry could be logged before it is edited.
+      logOldest();
+    }
+    markChanged(entry);
+    return true;
+  }
+
+  @Override
+  public void remove(int keyGroup, Bytes key) {
+    int hash = EntryCache.hash(keyGroup, key);
+    Bytes storedKey = storedKeys.of(keyGroup, key);
+    int flags = takeOut(hash, storedKey, cache.find(hash, keyGroup, key));
     if ((flags & IN_LOG) != 0) {
       log.accept(storedKey, null);
     }
@@ -113,9 +112,32 @@ public final class CachedTable implements StateTable, LiveState {
   }
 
   @Override
+  public void expect(int keyGroup, Bytes key) {
+    expectedHashes.addInt(EntryCache.hash(keyGroup, key));
+  }
+
+  @Override
+  public void prefetch() {
+    cache.prefetch(expectedHashes);
+    expectedHashes.clear();
+  }
+
+  @Nullable Bytes read(Bytes storedKey) {
+    return get(StoredKey.group(storedKey), StoredKey.withoutGroup(storedKey, plainKey));
+  }
+
+  void write(Bytes storedKey, Bytes value) {
+    put(StoredKey.group(storedKey), StoredKey.withoutGroup(storedKey, plainKey), value);
+  }
+
+  void delete(Bytes storedKey) {
+    remove(StoredKey.group(storedKey), StoredKey.withoutGroup(storedKey, plainKey));
+  }
+
+  @Override
   public void restore(Bytes storedKey, Bytes value) {
     if (restoresToCache) {
-      add(EntryCache.hash(storedKey), storedKey, value, 0, UNWRITTEN | IN_LOG);
+      add(cache.hash(storedKey), storedKey, value, 0, UNWRITTEN | IN_LOG);
     } else {
       count(storedKey, value, 1);
       table.restore(storedKey, value);
@@ -134,14 +156,14 @@ public final class CachedTable implements StateTable, LiveState {
   public void forEach(Visitor visitor) {
     Bytes key = new Bytes();
     BiConsumer<Bytes, Bytes> visit =
-        (storedKey, value) -> {
-          key.slice(storedKey, StoredKey.PREFIX_BYTES, storedKey.length() - StoredKey.PREFIX_BYTES);
-          visitor.visit(StoredKey.group(storedKey.array(), storedKey.offset()), key, value);
-        };
+        (storedKey, value) ->
+            visitor.visit(
+                StoredKey.group(storedKey), StoredKey.withoutGroup(storedKey, key), value);
     cache.forEach(entry -> visit.accept(cache.key(entry), cache.value(entry)));
     table.forEach(
         (storedKey, value) -> {
-          if (cache.find(EntryCache.hash(storedKey), storedKey) == MISSING) {
+          StoredKey.withoutGroup(storedKey, key);
+          if (cache.find(cache.hash(storedKey), StoredKey.group(storedKey), key) == MISSING) {
             visit.accept(storedKey, value);
           }
         });
@@ -161,6 +183,14 @@ public final class CachedTable implements StateTable, LiveState {
   public void close() {
     cache.close();
     table.close();
+  }
+
+  private @Nullable Bytes load(int hash, Bytes storedKey) {
+    Bytes value = readTable(storedKey);
+    if (value != null && cache.admits(storedKey, value)) {
+      cache.add(hash, storedKey, value, 0, IN_TABLE | IN_LOG);
+    }
+    return value;
   }
 
   private @Nullable Bytes readTable(Bytes storedKey) {
@@ -195,17 +225,21 @@ public final class CachedTable implements StateTable, LiveState {
   }
 
   private boolean replace(int entry, Bytes value) {
-    int oldLength = cache.value(entry).length();
+    int oldLength = cache.valueLength(entry);
     if (!cache.replace(entry, value)) {
       return false;
     }
     bytes += value.length() - oldLength;
+    markChanged(entry);
+    return true;
+  }
+
+  private void markChanged(int entry) {
     int flags = cache.flags(entry);
     cache.setFlags(entry, flags | UNWRITTEN | UNLOGGED);
     if ((flags & UNLOGGED) == 0) {
       holdIfUnlogged(entry);
     }
-    return true;
   }
 
   private void add(int hash, Bytes storedKey, Bytes value, int spareBytes, int flags) {
@@ -227,14 +261,17 @@ public final class CachedTable implements StateTable, LiveState {
     }
   }
 
-  /** The first loop is short enough for the processor to fetch all its entries at once. */
+  /** The second loop is short enough for the processor to fetch all its entries at once. */
   private void logOldest() {
     int count = 0;
     for (int i = 0; i < LOGGED_AT_ONCE && !held.isEmpty(); i++) {
       int entry = held.take();
-      if (entry != MISSING && (cache.flags(entry) & UNLOGGED) != 0) {
+      if (entry != MISSING) {
         due[count++] = entry;
       }
+    }
+    for (int i = 0; i < count; i++) {
+      cache.touch(due[i]);
     }
     for (int i = 0; i < count; i++) {
       logIfUnlogged(due[i]);

@@ -4,6 +4,7 @@ import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.LittleEndian;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
+import org.agrona.collections.IntArrayList;
 
 /**
  * Entries in pages on the heap. An entry is known by its page and its offset, which hold until the
@@ -14,19 +15,21 @@ import java.util.function.IntConsumer;
  * entries of each page in turn.
  *
  * <pre>
- * | entry length: 24 bits, flags: 8 | key length | value length | key | value | padding |
+ * | flags: 8 bits, entry length: 20, key length: 18, value length: 18 | key | value | padding |
  * </pre>
  */
 final class EntryCache implements AutoCloseable {
   static final int MISSING = EntryIndex.MISSING;
 
   /** About what an entry takes beside its key and value, with its share of the index. */
-  static final int OVERHEAD_BYTES = 32;
+  static final int OVERHEAD_BYTES = 28;
 
   private static final int DROPPED = 0x80;
-  private static final int KEY_LENGTH = 4;
-  private static final int VALUE_LENGTH = 8;
-  private static final int HEADER_BYTES = 12;
+  private static final int LENGTH_BITS = 18;
+  private static final int LENGTH_MASK = (1 << LENGTH_BITS) - 1;
+  private static final int KEY_LENGTH_SHIFT = Long.SIZE - 2 * LENGTH_BITS;
+  private static final int VALUE_LENGTH_SHIFT = Long.SIZE - LENGTH_BITS;
+  private static final int HEADER_BYTES = Long.BYTES;
   private static final int ALIGNMENT = 4;
   private static final int WORD_BITS = 16;
   private static final int MOST_PAGES = (1 << (Integer.SIZE - 1 - WORD_BITS)) - 1;
@@ -35,6 +38,7 @@ final class EntryCache implements AutoCloseable {
   private static final int MOST_PAGE_BYTES = (ALIGNMENT << WORD_BITS) - 32;
 
   private static final int FEWEST_PAGES = 8;
+  private static final int CACHE_LINE_BYTES = 64;
 
   private final int pageBytes;
   private final int surePages;
@@ -44,6 +48,7 @@ final class EntryCache implements AutoCloseable {
   private final IntConsumer onLeaving;
   private final Bytes key = new Bytes();
   private final Bytes value = new Bytes();
+  private final Bytes plainKey = new Bytes();
   private long takenBytes;
 
   private byte[][] pages = new byte[FEWEST_PAGES][];
@@ -52,6 +57,9 @@ final class EntryCache implements AutoCloseable {
   private int pageCount;
   private int nextVictim;
   private int lastFound = MISSING;
+
+  @SuppressWarnings("UnusedVariable") // Java has no prefetch, and drops a read that nothing uses.
+  private int touched;
 
   // The page being filled. Its entries from before lie in [oldest, oldEnd), ahead of the new ones.
   private int filling;
@@ -66,8 +74,12 @@ final class EntryCache implements AutoCloseable {
     this.onLeaving = listener::leaving;
   }
 
-  static int hash(Bytes key) {
-    return (int) KeyGroups.hash(key);
+  static int hash(int keyGroup, Bytes key) {
+    return (int) KeyGroups.hash(key) + keyGroup * 0x9E3779B9;
+  }
+
+  int hash(Bytes storedKey) {
+    return hash(StoredKey.group(storedKey), StoredKey.withoutGroup(storedKey, plainKey));
   }
 
   static int pageOf(int entry) {
@@ -82,9 +94,9 @@ final class EntryCache implements AutoCloseable {
     return (long) HEADER_BYTES + newKey.length() + newValue.length() + ALIGNMENT <= pageBytes;
   }
 
-  int find(int hash, Bytes wanted) {
+  int find(int hash, int keyGroup, Bytes wanted) {
     int entry = index.first(hash);
-    while (entry != MISSING && !key(entry).contentEquals(wanted)) {
+    while (entry != MISSING && !hasKey(entry, keyGroup, wanted)) {
       entry = index.next(hash);
     }
     lastFound = entry;
@@ -92,8 +104,45 @@ final class EntryCache implements AutoCloseable {
   }
 
   /** A short cut for the put that follows a get. If this misses, the key may still be here. */
-  int findAgain(Bytes wanted) {
-    return lastFound != MISSING && key(lastFound).contentEquals(wanted) ? lastFound : MISSING;
+  int findAgain(int keyGroup, Bytes wanted) {
+    return lastFound != MISSING && hasKey(lastFound, keyGroup, wanted) ? lastFound : MISSING;
+  }
+
+  /** Overwrites the hashes. Each loop is so short that its cache misses overlap. */
+  void prefetch(IntArrayList hashes) {
+    int count = hashes.size();
+    for (int i = 0; i < count; i++) {
+      touched += index.touch(hashes.getInt(i));
+    }
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      int entry = index.first(hashes.getInt(i));
+      hashes.setInt(found, entry);
+      found += entry == MISSING ? 0 : 1;
+    }
+    for (int i = 0; i < found; i++) {
+      touch(hashes.getInt(i));
+    }
+  }
+
+  /** Reads the entry's first two cache lines, which are all of most entries. */
+  void touch(int entry) {
+    byte[] page = page(entry);
+    int at = offset(entry);
+    touched += page[at] + page[Math.min(at + CACHE_LINE_BYTES, pageBytes - 1)];
+  }
+
+  /** The result of the last {@link #find}; missing if an entry was added or dropped since. */
+  int lastFound() {
+    return lastFound;
+  }
+
+  /** Whether the entry is about to be evicted, and so takes no more changes. */
+  boolean isLeaving(int entry) {
+    return oldest < oldEnd
+        && pageOf(entry) == filling
+        && offset(entry) >= oldest
+        && offset(entry) < oldEnd;
   }
 
   /**
@@ -109,8 +158,8 @@ final class EntryCache implements AutoCloseable {
     int entry = allocate(length);
     byte[] page = page(entry);
     int at = offset(entry);
-    LittleEndian.putInt(page, at, length << Byte.SIZE | flags);
-    LittleEndian.putInt(page, at + KEY_LENGTH, newKey.length());
+    LittleEndian.putLong(
+        page, at, (long) newKey.length() << KEY_LENGTH_SHIFT | length << Byte.SIZE | flags);
     System.arraycopy(newKey.array(), newKey.offset(), page, at + HEADER_BYTES, newKey.length());
     replace(entry, newValue);
     index.add(hash, entry);
@@ -122,11 +171,11 @@ final class EntryCache implements AutoCloseable {
     byte[] page = page(entry);
     int at = offset(entry);
     int start = valueStart(page, at);
-    boolean leaving = oldest < oldEnd && pageOf(entry) == filling && at >= oldest && at < oldEnd;
-    if (leaving || newValue.length() > at + length(page, at) - start) {
+    if (isLeaving(entry) || newValue.length() > at + length(page, at) - start) {
       return false;
     }
-    LittleEndian.putInt(page, at + VALUE_LENGTH, newValue.length());
+    long rest = LittleEndian.getLong(page, at) & ((1L << VALUE_LENGTH_SHIFT) - 1);
+    LittleEndian.putLong(page, at, (long) newValue.length() << VALUE_LENGTH_SHIFT | rest);
     System.arraycopy(newValue.array(), newValue.offset(), page, start, newValue.length());
     return true;
   }
@@ -142,13 +191,17 @@ final class EntryCache implements AutoCloseable {
   Bytes key(int entry) {
     byte[] page = page(entry);
     int at = offset(entry);
-    return key.wrap(page, at + HEADER_BYTES, LittleEndian.getInt(page, at + KEY_LENGTH));
+    return key.wrap(page, at + HEADER_BYTES, keyLength(page, at));
   }
 
   Bytes value(int entry) {
     byte[] page = page(entry);
     int at = offset(entry);
-    return value.wrap(page, valueStart(page, at), LittleEndian.getInt(page, at + VALUE_LENGTH));
+    return value.wrap(page, valueStart(page, at), valueLength(page, at));
+  }
+
+  int valueLength(int entry) {
+    return valueLength(page(entry), offset(entry));
   }
 
   int length(int entry) {
@@ -175,6 +228,33 @@ final class EntryCache implements AutoCloseable {
     Arrays.fill(pages, null);
     budget.giveBack(takenBytes);
     takenBytes = 0;
+  }
+
+  /** Compares words in line: for short keys, that costs less than the call of Arrays.equals. */
+  private boolean hasKey(int entry, int keyGroup, Bytes wanted) {
+    byte[] page = page(entry);
+    int at = offset(entry);
+    int length = wanted.length();
+    if (keyLength(page, at) != StoredKey.PREFIX_BYTES + length
+        || StoredKey.group(page, at + HEADER_BYTES) != keyGroup) {
+      return false;
+    }
+    int start = at + HEADER_BYTES + StoredKey.PREFIX_BYTES;
+    byte[] array = wanted.array();
+    int from = wanted.offset();
+    if (length < Long.BYTES || length > 4 * Long.BYTES) {
+      return Arrays.equals(page, start, start + length, array, from, from + length);
+    }
+    int last = length - Long.BYTES;
+    int second = Math.min(Long.BYTES, last);
+    int third = last - second;
+    return ((LittleEndian.getLong(page, start) ^ LittleEndian.getLong(array, from))
+            | (LittleEndian.getLong(page, start + second)
+                ^ LittleEndian.getLong(array, from + second))
+            | (LittleEndian.getLong(page, start + third)
+                ^ LittleEndian.getLong(array, from + third))
+            | (LittleEndian.getLong(page, start + last) ^ LittleEndian.getLong(array, from + last)))
+        == 0;
   }
 
   private void forEachIn(int page, int from, int to, IntConsumer action) {
@@ -278,11 +358,19 @@ final class EntryCache implements AutoCloseable {
   }
 
   private static int length(byte[] page, int at) {
-    return LittleEndian.getInt(page, at) >>> Byte.SIZE;
+    return LittleEndian.getInt(page, at) >>> Byte.SIZE & LENGTH_MASK;
+  }
+
+  private static int keyLength(byte[] page, int at) {
+    return (int) (LittleEndian.getLong(page, at) >>> KEY_LENGTH_SHIFT) & LENGTH_MASK;
+  }
+
+  private static int valueLength(byte[] page, int at) {
+    return (int) (LittleEndian.getLong(page, at) >>> VALUE_LENGTH_SHIFT);
   }
 
   private static int valueStart(byte[] page, int at) {
-    return at + HEADER_BYTES + LittleEndian.getInt(page, at + KEY_LENGTH);
+    return at + HEADER_BYTES + keyLength(page, at);
   }
 
   /** Hears how the cache makes room. It may read entries and set their flags. */

@@ -24,6 +24,12 @@ final class EntryIndex {
     this.onGrowth = onGrowth;
   }
 
+  /** Reads where a search for this hash starts, with no branch that waits for the memory. */
+  int touch(int hash) {
+    long[] slots = tables[tableOf(hash)];
+    return (int) (slots[hash & (slots.length - 1)] + slots[(hash + 2) & (slots.length - 1)]);
+  }
+
   int first(int hash) {
     return probe(hash, hash);
   }

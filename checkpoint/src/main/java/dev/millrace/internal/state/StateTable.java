@@ -13,6 +13,26 @@ public interface StateTable {
 
   void remove(int keyGroup, Bytes key);
 
+  /**
+   * A short cut for a put of a value of the same length. The last call on any table of this task
+   * must have been a {@link #get} on this one that found a value.
+   *
+   * @return true if the caller may now overwrite the bytes of that value, until its next call;
+   *     false if it has to put the new one
+   */
+  default boolean tryEdit() {
+    return false;
+  }
+
+  /** Announces a get that comes soon after the next {@link #prefetch}. It changes no result. */
+  default void expect(int keyGroup, Bytes key) {}
+
+  /**
+   * Brings the expected entries into the processor's cache. Together, that takes little longer than
+   * for one alone.
+   */
+  default void prefetch() {}
+
   long size();
 
   /** Visits every entry; for start-up and tools, not for the row path. */

@@ -44,6 +44,15 @@ public final class StoredKey {
     return begin(keyGroup).putLong(time).append(key).view();
   }
 
+  static int group(Bytes storedKey) {
+    return group(storedKey.array(), storedKey.offset());
+  }
+
+  /** The operator's key. */
+  static Bytes withoutGroup(Bytes storedKey, Bytes into) {
+    return into.slice(storedKey, PREFIX_BYTES, storedKey.length() - PREFIX_BYTES);
+  }
+
   /** Starts a key; the caller appends the rest. */
   BytesBuilder begin(int keyGroup) {
     if (keyGroup < range.first() || keyGroup >= range.end()) {

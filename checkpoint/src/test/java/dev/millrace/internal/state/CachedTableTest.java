@@ -1,5 +1,6 @@
 package dev.millrace.internal.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.internal.bytes.Bytes;
@@ -39,7 +40,7 @@ class CachedTableTest {
         String key =
             number == 0 ? "" : number + "k".repeat(number % 7 == 0 ? 495 + number % 20 : 0);
         int group = number % 3; // So few groups that most splits move nothing.
-        switch (random.nextInt(5)) {
+        switch (random.nextInt(6)) {
           case 0 -> {
             table.remove(group, Bytes.utf8(key));
             model.remove(key);
@@ -47,6 +48,20 @@ class CachedTableTest {
           case 1 ->
               assertThat(Objects.toString(table.get(group, Bytes.utf8(key)), null))
                   .isEqualTo(model.get(key));
+          case 2 -> {
+            table.expect(group, Bytes.utf8(key));
+            table.prefetch();
+            Bytes stored = table.get(group, Bytes.utf8(key));
+            if (stored != null) {
+              Bytes view = new Bytes().wrap(stored);
+              String value = text(random, view.length());
+              if (table.tryEdit()) {
+                System.arraycopy(
+                    value.getBytes(UTF_8), 0, view.array(), view.offset(), view.length());
+                model.put(key, value);
+              }
+            }
+          }
           default -> {
             String value =
                 text(random, random.nextInt(4) == 0 ? random.nextInt(9000) : random.nextInt(40));
@@ -195,15 +210,23 @@ class CachedTableTest {
     }
   }
 
-  @Test
-  void keysWithOneHashKeepTheirOwnValues() {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "%07d",
+        "%08d",
+        "key%09d",
+        "a longer%08d key",
+        "sixteen bytes...%08d and end",
+        "%040d"
+      })
+  void keysWithOneHashKeepTheirOwnValues(String pattern) {
     Map<Integer, String> seen = new HashMap<>();
-    StoredKey storedKeys = new StoredKey(KeyGroupRange.ALL);
     String first = null;
     String second = null;
     for (int i = 0; first == null; i++) {
-      second = "key" + i;
-      first = seen.put((int) KeyGroups.hash(storedKeys.of(0, Bytes.utf8(second))), second);
+      second = pattern.formatted(i);
+      first = seen.put(EntryCache.hash(0, Bytes.utf8(second)), second);
     }
     try (CachedTable table = new CachedTable(TINY_CACHE, ChangeSink.NONE)) {
       table.put(0, Bytes.utf8(first), Bytes.utf8("1"));

@@ -57,6 +57,19 @@ public final class Cells {
     };
   }
 
+  long size() {
+    return results.size();
+  }
+
+  /** See {@link StateTable#expect}. */
+  void expect(int keyGroup, Bytes cell) {
+    results.expect(keyGroup, cell);
+  }
+
+  void prefetch() {
+    results.prefetch();
+  }
+
   public boolean contains(int keyGroup, Bytes cell) {
     return results.get(keyGroup, cell) != null;
   }
@@ -73,7 +86,7 @@ public final class Cells {
     Bytes before = open(keyGroup, cell);
     wasNew = before == null;
     Row after = store(keyGroup, cell, before, row);
-    return after == null ? null : read(after.bytes(), false);
+    return after == null || growing == null ? after : growing.read(after.bytes(), false);
   }
 
   /** Whether the last {@link #update} made its cell. */
@@ -143,6 +156,17 @@ public final class Cells {
 
   private @Nullable Row store(int keyGroup, Bytes cell, @Nullable Bytes before, Row row) {
     Row earlier = before == null ? null : stored.wrap(before);
+    if (earlier != null && growing == null) {
+      PartialResults.Slots slots = partials.mergeSlots(earlier, row);
+      if (slots == PartialResults.Slots.SAME) {
+        return null;
+      }
+      if (slots == PartialResults.Slots.CHANGED && results.tryEdit()) {
+        partials.overwrite(earlier);
+        updates.increment();
+        return earlier;
+      }
+    }
     Row after = growing == null ? partials.merge(earlier, row) : growing.add(earlier, row);
     if (before != null && before.contentEquals(after.bytes())) {
       return null;

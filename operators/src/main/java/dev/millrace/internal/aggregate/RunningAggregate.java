@@ -2,28 +2,51 @@ package dev.millrace.internal.aggregate;
 
 import dev.millrace.errors.MillraceException;
 import dev.millrace.internal.bytes.Bytes;
+import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.operator.IdleKeys;
 import dev.millrace.internal.operator.Operator;
 import dev.millrace.internal.operator.OperatorContext;
 import dev.millrace.internal.operator.Output;
+import dev.millrace.internal.operator.SideOutput;
+import dev.millrace.internal.row.Origin;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.state.KeyGroups;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Keeps aggregates by key, and emits a key's new values whenever a row changes them. Rows in and
  * out are the key, then a field for each part.
+ *
+ * <p>With many keys, each look-up waits for main memory. So rows that are ready are then gathered,
+ * and their cells fetched together.
  */
 public final class RunningAggregate implements Operator {
+  static final int FEWEST_KEYS_TO_GATHER = 1 << 16;
+  private static final int MOST_ROWS = 32;
+  private static final int MOST_BYTES = 1 << 16;
+
   private final Cells cells;
   private final IdleKeys idleKeys;
   private final OperatorContext context;
   private final Output output;
   private final Bytes key = new Bytes();
   private final RowWriter update = new RowWriter();
+  private final boolean mayGather;
+  private final BytesBuilder heldBytes = new BytesBuilder();
+  private final Held[] held = Stream.generate(Held::new).limit(MOST_ROWS).toArray(Held[]::new);
+  private final Row heldRow = new Row();
+  private final Origin latest = new Origin();
+  private int heldCount;
+
+  private static final class Held {
+    final Origin origin = new Origin();
+    int keyGroup;
+    int end;
+  }
 
   public RunningAggregate(
       List<Part> parts, Optional<Duration> ttl, OperatorContext context, Output output) {
@@ -31,11 +54,57 @@ public final class RunningAggregate implements Operator {
     this.idleKeys = new IdleKeys(ttl, context, cells::remove);
     this.context = context;
     this.output = output;
+    // A side output shows a row's record, which the source has only until it reads the next.
+    this.mayGather =
+        Stream.of(SideOutput.values()).allMatch(kind -> context.sideOutput(kind) == null);
   }
 
   @Override
   public void onRow(int input, Row row) {
     int keyGroup = KeyGroups.of(row.getBytes(0, key));
+    if (heldCount == 0 && (!mayGather || cells.size() < FEWEST_KEYS_TO_GATHER)) {
+      aggregate(keyGroup, row);
+      return;
+    }
+    cells.expect(keyGroup, key);
+    Held slot = held[heldCount++];
+    slot.origin.copy(context.origin());
+    slot.keyGroup = keyGroup;
+    slot.end = heldBytes.append(row.bytes()).length();
+    if (heldCount == MOST_ROWS || slot.end >= MOST_BYTES) {
+      flush();
+    }
+  }
+
+  @Override
+  public boolean holdsRows() {
+    return heldCount > 0;
+  }
+
+  @Override
+  public void flush() {
+    int count = heldCount;
+    if (count == 0) {
+      return;
+    }
+    heldCount = 0;
+    heldBytes.clear();
+    cells.prefetch();
+    Origin origin = context.origin();
+    latest.copy(origin);
+    int start = 0;
+    for (int i = 0; i < count; i++) {
+      Held slot = held[i];
+      origin.resume(slot.origin, latest);
+      heldRow.wrap(heldBytes.array(), start, slot.end - start).getBytes(0, key);
+      aggregate(slot.keyGroup, heldRow);
+      start = slot.end;
+    }
+    origin.copy(latest);
+  }
+
+  /** The row's key is in {@link #key}. */
+  private void aggregate(int keyGroup, Row row) {
     idleKeys.touch(keyGroup, key);
     Row changed;
     try {
@@ -58,6 +127,7 @@ public final class RunningAggregate implements Operator {
 
   @Override
   public void onTimer(long nowMicros) {
+    flush();
     idleKeys.onTimer(nowMicros);
   }
 }

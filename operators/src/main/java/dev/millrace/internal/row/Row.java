@@ -63,6 +63,16 @@ public final class Row {
     return tag(index) == NULL;
   }
 
+  /** Whether the field is not NULL, and is all in its slot. */
+  public boolean isFixed(int index) {
+    return tag(index) == FIXED;
+  }
+
+  /** Changes a field that {@link #isFixed}. Only for whoever owns the bytes. */
+  public void overwrite(int index, long value) {
+    LittleEndian.putLong(bytes.array(), slotsAt + index * Long.BYTES, value);
+  }
+
   public boolean hasNull() {
     for (int i = 0; i < size; i++) {
       if (isNull(i)) {
