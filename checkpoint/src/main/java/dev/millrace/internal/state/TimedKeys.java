@@ -59,9 +59,10 @@ public final class TimedKeys implements ExpiringKeys, LiveState {
       heap.setMark(timer, LOGGED);
       size--;
       bytes -= heap.keyLength(timer);
-      index.remove(heap.hash(timer), timer);
+      index.removeSoon(heap.hash(timer), timer);
       heap.remove(timer);
     }
+    index.finishRemovals();
     return removed;
   }
 

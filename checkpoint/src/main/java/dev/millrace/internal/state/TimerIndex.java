@@ -13,9 +13,16 @@ final class TimerIndex implements AutoCloseable {
 
   private static final int TABLE_BITS = 8;
   private static final long EMPTY = 0;
+  private static final int REMOVED_AT_ONCE = 32;
 
   private final Table[] tables = new Table[1 << TABLE_BITS];
   private int nextProbe;
+
+  private final long[] leaving = new long[REMOVED_AT_ONCE];
+  private int leavingCount;
+
+  @SuppressWarnings("UnusedVariable") // It keeps the compiler from dropping the reads that fetch.
+  private long fetched;
 
   TimerIndex() {
     Arrays.setAll(tables, unused -> new Table());
@@ -46,7 +53,27 @@ final class TimerIndex implements AutoCloseable {
     table.insert(slot(hash, timer));
   }
 
-  void remove(int hash, int timer) {
+  /** Until {@link #finishRemovals}, nothing else may be called. */
+  void removeSoon(int hash, int timer) {
+    leaving[leavingCount++] = slot(hash, timer);
+    if (leavingCount == leaving.length) {
+      finishRemovals();
+    }
+  }
+
+  /** The first loop is short enough for the processor to fetch all its slots at once. */
+  void finishRemovals() {
+    for (int i = 0; i < leavingCount; i++) {
+      int hash = hashOf(leaving[i]);
+      fetched += tableOf(hash).get(hash);
+    }
+    for (int i = 0; i < leavingCount; i++) {
+      remove(hashOf(leaving[i]), (int) leaving[i] - 1);
+    }
+    leavingCount = 0;
+  }
+
+  private void remove(int hash, int timer) {
     Table table = tableOf(hash);
     table.size--;
     int gap = table.seek(hash, slot(hash, timer));

@@ -8,21 +8,28 @@ import dev.millrace.internal.operator.Output;
 import dev.millrace.internal.row.Row;
 import dev.millrace.internal.row.RowWriter;
 import dev.millrace.internal.stateless.Compute;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Joins each row with the rows of a table. A pair is the stream's columns, then the table's; a semi
- * or anti join gives the stream's rows as they are.
+ * Joins each row with the rows of a table. A pair is some of the stream's columns, then the
+ * table's; a semi or anti join gives the stream's rows as they are.
  */
 public final class LookupJoin implements Operator {
   /**
    * @param type with the stream as the left side
    * @param key gives a row's key, and drops a row that can match nothing
    * @param condition drops the pairs that have equal keys and still do not match
+   * @param carried the columns of a row that its pairs have
    */
-  public record Spec(JoinType type, Compute key, Optional<Compute> condition, int tableWidth) {}
+  public record Spec(
+      JoinType type,
+      Compute key,
+      Optional<Compute> condition,
+      List<Integer> carried,
+      int tableWidth) {}
 
   /** One task's hold on a table, which may be replaced between two rows. */
   public interface Lease {
@@ -36,6 +43,7 @@ public final class LookupJoin implements Operator {
   private final boolean writesPairs;
   private final boolean writesMatches;
   private final boolean writesMisses;
+  private final int[] carried;
   private final int tableWidth;
   private final Lease table;
   private final OperatorContext context;
@@ -50,6 +58,7 @@ public final class LookupJoin implements Operator {
     writesPairs = spec.type().hasRightColumns();
     writesMatches = spec.type() == JoinType.LEFT_SEMI;
     writesMisses = spec.type().keepsMisses(0);
+    carried = spec.carried().stream().mapToInt(Integer::intValue).toArray();
     tableWidth = spec.tableWidth();
     this.context = context;
     this.output = output;
@@ -82,7 +91,7 @@ public final class LookupJoin implements Operator {
       }
     }
     if (matched ? writesMatches : writesMisses) {
-      output.emit(writesPairs ? padded(row) : row);
+      output.emit(writesPairs ? startPair(row).finish() : row);
     }
   }
 
@@ -104,7 +113,11 @@ public final class LookupJoin implements Operator {
       if (condition == null && !writesPairs) {
         return row;
       }
-      Row both = pair.start(0).addAll(row).addAll(values).finish();
+      startPair(row);
+      for (int i = 0; i < tableWidth; i++) {
+        pair.copy(carried.length + i, values, i);
+      }
+      Row both = pair.finish();
       if (condition == null || condition.apply(both) != null) {
         return both;
       }
@@ -112,12 +125,13 @@ public final class LookupJoin implements Operator {
     return null;
   }
 
-  private Row padded(Row row) {
-    pair.start(0).addAll(row);
-    for (int i = 0; i < tableWidth; i++) {
-      pair.add();
+  /** The table's columns are left NULL. */
+  private RowWriter startPair(Row row) {
+    pair.start(carried.length + tableWidth);
+    for (int i = 0; i < carried.length; i++) {
+      pair.copy(i, row, carried[i]);
     }
-    return pair.finish();
+    return pair;
   }
 
   private void deadLetter(RuntimeException fault) {

@@ -50,6 +50,7 @@ class LookupJoinTest {
                         List.of(test),
                         List.of()),
                     "test")),
+            List.of(0),
             1);
     Counter matches = new Counter();
     Counter probes = new Counter();

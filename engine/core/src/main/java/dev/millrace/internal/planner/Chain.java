@@ -15,6 +15,7 @@ import dev.millrace.internal.stateless.BatchedCall;
 import dev.millrace.internal.stateless.Compute;
 import dev.millrace.internal.types.StructType;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -171,6 +172,24 @@ final class Chain {
     return null;
   }
 
+  StructType input() {
+    return input;
+  }
+
+  /** Whether every row passes, and has these columns in the input as they are. */
+  boolean onlyPicks(Collection<Integer> wanted) {
+    return before == null
+        && filters.isEmpty()
+        && wanted.stream()
+            .allMatch(
+                at -> columns.get(at) instanceof ColumnRef column && column.index() < input.size());
+  }
+
+  /** Where the input has a column that the chain {@link #onlyPicks}. */
+  int positionOf(int column) {
+    return ((ColumnRef) columns.get(column)).index();
+  }
+
   /** Whether two copies of this chain give the same rows. */
   boolean isDeterministic() {
     return Stream.concat(definitions.stream(), filters.stream())
@@ -197,7 +216,7 @@ final class Chain {
     return operators;
   }
 
-  private Expr overInput(Expr expression) {
+  Expr overInput(Expr expression) {
     return expression.rewrite(
         node -> node instanceof ColumnRef column ? columns.get(column.index()) : node);
   }

@@ -26,23 +26,31 @@ final class DeduplicatePlanner {
     GroupingKey key = new GroupingKey(planning.sql(), step.keys(), step.schema());
     Expr time =
         step.eventTime()
-            .map(column -> EventTime.micros(planning.sql(), column))
+            // A TIMESTAMP is its microseconds, so the one field serves as the column too.
+            .map(
+                column ->
+                    column.type() instanceof StructType
+                        ? EventTime.micros(planning.sql(), column)
+                        : column)
             .orElse(Literal.of(null, BIGINT));
     List<Expr> sent = new ArrayList<>(List.of(key.struct(), time));
     List<StructType.Field> fields =
         new ArrayList<>(
             List.of(
                 new StructType.Field("key", key.struct().type()),
-                new StructType.Field("time", BIGINT)));
+                new StructType.Field("time", time.type())));
     List<Expr> keyFields = key.fields();
     List<Expr> columns = new ArrayList<>();
     for (int at = 0; at < step.schema().size(); at++) {
       ColumnRef column = new ColumnRef(at, step.schema().type(at));
       if (!planning.pruning().usedColumns(step).contains(at)) {
         columns.add(Literal.of(null, column.type()));
+      } else if (column.equals(time)) {
+        columns.add(new ColumnRef(1, column.type()));
       } else if (step.keys().contains(column) && !Canonicalizer.isNeeded(column.type())) {
         // The key holds this value as it came, so it crosses the shuffle once.
         columns.add(keyFields.get(step.keys().indexOf(column)));
+
       } else {
         columns.add(new ColumnRef(sent.size(), column.type()));
         sent.add(column);

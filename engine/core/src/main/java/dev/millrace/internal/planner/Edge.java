@@ -3,13 +3,16 @@ package dev.millrace.internal.planner;
 import dev.millrace.errors.AnalysisException;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
+import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.generator.Generator;
 import dev.millrace.internal.operator.OperatorFactory;
-import dev.millrace.internal.physical.Step;
 import dev.millrace.internal.types.StructType;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Set;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The rows of a relation that has been planned so far.
@@ -79,9 +82,45 @@ record Edge(List<Tail> tails, StructType schema, boolean updating, List<Integer>
         moved.contains(-1) ? List.of() : moved);
   }
 
-  /** Adds a step that leaves rows as they are. */
-  Edge through(Function<List<Step>, Step> step) {
-    return startingAt(compile().stream().map(node -> node.then(step)).toList());
+  /**
+   * Computes these columns and the key, so that each chain {@link Chain#onlyPicks} them, from rows
+   * that are as narrow as they come. Other columns may turn NULL.
+   */
+  Edge computed(Set<Integer> used) {
+    List<Integer> kept =
+        Stream.concat(used.stream(), keyColumns.stream()).distinct().sorted().toList();
+    return new Edge(
+        tails.stream()
+            .map(tail -> tail.chain().onlyPicks(kept) ? tail : computed(tail, kept))
+            .toList(),
+        schema,
+        updating,
+        keyColumns);
+  }
+
+  private Tail computed(Tail tail, List<Integer> kept) {
+    StructType narrow = new StructType(kept.stream().map(schema.fields()::get).toList());
+    List<Expr> values = kept.stream().<Expr>map(at -> new ColumnRef(at, schema.type(at))).toList();
+    StageGraph.Node node = compile(new Tail(tail.node(), tail.chain().project(values)), narrow);
+    return new Tail(node, Chain.over(narrow).project(picks(schema, kept::indexOf)));
+  }
+
+  /** The columns of a schema, from their positions in a row. A negative position gives NULL. */
+  static List<Expr> picks(StructType schema, IntUnaryOperator positions) {
+    return IntStream.range(0, schema.size())
+        .<Expr>mapToObj(
+            at -> {
+              int position = positions.applyAsInt(at);
+              return position < 0
+                  ? Literal.of(null, schema.type(at))
+                  : new ColumnRef(position, schema.type(at));
+            })
+        .toList();
+  }
+
+  /** Puts another tail, of the same columns, in the place of each. */
+  Edge replacing(UnaryOperator<Tail> step) {
+    return new Edge(tails.stream().map(step).toList(), schema, updating, keyColumns);
   }
 
   private Edge startingAt(List<StageGraph.Node> nodes) {
@@ -94,10 +133,10 @@ record Edge(List<Tail> tails, StructType schema, boolean updating, List<Integer>
 
   /** Ends the chains, and gives the places where rows of this schema come out. */
   List<StageGraph.Node> compile() {
-    return tails.stream().map(this::compile).toList();
+    return tails.stream().map(tail -> compile(tail, schema)).toList();
   }
 
-  private StageGraph.Node compile(Tail tail) {
+  private static StageGraph.Node compile(Tail tail, StructType schema) {
     StageGraph.Node node = tail.node();
     for (OperatorFactory operator : tail.chain().operators(String.join(", ", schema.names()))) {
       node = node.apply(operator);

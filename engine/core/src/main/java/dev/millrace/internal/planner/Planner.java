@@ -222,7 +222,15 @@ public final class Planner {
           "The watermark on `%s` comes after a stateful operator, where the source's partitions can no longer be told apart. Declare it on that operator's input."
               .formatted(input.schema().name(watermark.column())));
     }
-    return input.through(
-        next -> new Step.AssignWatermarks(watermark.column(), watermark.delay(), next));
+    return input
+        .computed(planning.pruning().usedColumns(watermark.input()))
+        .replacing(
+            tail -> {
+              int column = tail.chain().positionOf(watermark.column());
+              return new Edge.Tail(
+                  tail.node()
+                      .then(next -> new Step.AssignWatermarks(column, watermark.delay(), next)),
+                  tail.chain());
+            });
   }
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
-import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.expr.MakeRow;
 import dev.millrace.internal.expr.Program;
 import dev.millrace.internal.join.JoinType;
@@ -51,6 +50,9 @@ final class TableJoinPlanner {
   /** The columns of the table that are needed once the key is found. */
   private final List<Integer> kept;
 
+  /** The same of the stream. */
+  private final List<Integer> carried;
+
   private TableJoinPlanner(Planning planning, TableJoin join) {
     this.planning = planning;
     this.join = join;
@@ -60,11 +62,12 @@ final class TableJoinPlanner {
     keys = condition.keys();
     Set<Integer> used =
         planning.pruning().usedColumns(join).stream().map(this::streamFirst).collect(toSet());
-    kept =
-        Columns.slice(
-                Columns.union(used, Columns.readBy(condition.rest())),
-                stream.size(),
-                Integer.MAX_VALUE)
+    Set<Integer> needed = Columns.union(used, Columns.readBy(testsOfPairs()));
+    kept = Columns.slice(needed, stream.size(), Integer.MAX_VALUE).stream().sorted().toList();
+    carried =
+        Columns.union(
+                Columns.slice(needed, 0, stream.size()),
+                Set.copyOf(planning.edge(join.stream()).keyColumns()))
             .stream()
             .sorted()
             .toList();
@@ -78,7 +81,8 @@ final class TableJoinPlanner {
   private Edge plan(@Nullable OpenTables enclosing) {
     StructType values =
         new StructType(kept.stream().map(join.table().schema().fields()::get).toList());
-    StructType pair = stream.concat(values);
+    StructType pair =
+        new StructType(carried.stream().map(stream.fields()::get).toList()).concat(values);
     OpenTables tables = enclosing == null ? new OpenTables() : enclosing;
     TableQuery query =
         new TableQuery(
@@ -91,25 +95,22 @@ final class TableJoinPlanner {
               TableIndex index = query.load(malformed);
               return () -> index;
             };
-    OperatorFactory operator = new Lookup(spec(pair), leases, describe());
-    Edge input = planning.edge(join.stream());
-    StructType result = type.hasRightColumns() ? pair : stream;
+    Edge input =
+        planning.edge(join.stream()).computed(planning.pruning().usedColumns(join.stream()));
     List<Edge.Tail> tails =
-        input.compile().stream()
-            .map(node -> new Edge.Tail(node.apply(operator), Chain.over(result)))
+        input.tails().stream()
+            .map(
+                tail ->
+                    new Edge.Tail(
+                        tail.node().apply(new Lookup(spec(tail.chain(), pair), leases, describe())),
+                        type.hasRightColumns() ? Chain.over(pair) : tail.chain()))
             .toList();
-    List<Expr> columns =
-        IntStream.range(0, join.schema().size())
-            .<Expr>mapToObj(
-                at -> {
-                  int position = inPair(streamFirst(at));
-                  return position < 0
-                      ? Literal.of(null, join.schema().type(at))
-                      : new ColumnRef(position, join.schema().type(at));
-                })
-            .toList();
-    return new Edge(tails, result, input.updating(), input.keyColumns())
-        .project(columns, join.schema());
+    if (!type.hasRightColumns()) {
+      return new Edge(tails, join.schema(), input.updating(), input.keyColumns());
+    }
+    return new Edge(
+            tails, pair, input.updating(), input.keyColumns().stream().map(this::inPair).toList())
+        .project(Edge.picks(join.schema(), at -> inPair(streamFirst(at))), join.schema());
   }
 
   private record Lookup(
@@ -123,26 +124,35 @@ final class TableJoinPlanner {
   }
 
   /** As in Spark, a join that keeps misses tests the stream's row only once its key is found. */
-  private LookupJoin.Spec spec(StructType pair) {
+  private List<Expr> testsOfPairs() {
+    return type.keepsMisses(0)
+        ? Stream.concat(condition.leftOnly().stream(), condition.rest().stream()).toList()
+        : condition.rest();
+  }
+
+  /** The operator reads the stream's columns where the chain would pick them. */
+  private LookupJoin.Spec spec(Chain chain, StructType pair) {
     List<Expr> before = new ArrayList<>();
-    List<Expr> after = new ArrayList<>();
-    (type.keepsMisses(0) ? after : before).addAll(condition.leftOnly());
-    condition.rest().forEach(part -> after.add(rewrite(part, this::inPair)));
-    List<Expr> definitions = keys.stream().map(JoinCondition.Key::left).toList();
+    if (!type.keepsMisses(0)) {
+      condition.leftOnly().forEach(test -> before.add(chain.overInput(test)));
+    }
+    List<Expr> after = testsOfPairs().stream().map(test -> rewrite(test, this::inPair)).toList();
+    List<Expr> definitions = keys.stream().map(key -> chain.overInput(key.left())).toList();
     List<Expr> values =
         IntStream.range(0, keys.size())
-            .<Expr>mapToObj(i -> new ColumnRef(stream.size() + i, definitions.get(i).type()))
+            .<Expr>mapToObj(i -> new ColumnRef(chain.input().size() + i, definitions.get(i).type()))
             .toList();
     before.addAll(notNull(values));
     return new LookupJoin.Spec(
         type,
         new Compute(
-            new Program(stream, definitions, before, List.of(planning.sql().key(values))),
+            new Program(chain.input(), definitions, before, List.of(planning.sql().key(values))),
             "Join key"),
         after.isEmpty()
             ? Optional.empty()
             : Optional.of(
                 new Compute(new Program(pair, List.of(), after, List.of()), "Join condition")),
+        carried.stream().map(chain::positionOf).toList(),
         kept.size());
   }
 
@@ -180,10 +190,10 @@ final class TableJoinPlanner {
   /** Where such a column is in the operator's pairs; negative if it is not kept. */
   private int inPair(int column) {
     if (column < stream.size()) {
-      return column;
+      return carried.indexOf(column);
     }
     int at = kept.indexOf(column - stream.size());
-    return at < 0 ? at : stream.size() + at;
+    return at < 0 ? at : carried.size() + at;
   }
 
   private static Expr rewrite(Expr value, IntUnaryOperator positions) {
