@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** Past 65,536 keys, an aggregate gathers the rows that are ready. No result may show that. */
+/** Past 4,096 keys, an aggregate gathers the rows that are ready. No result may show that. */
 class ManyKeysTest {
-  private static final int KEYS = 70_000;
+  private static final int KEYS = 5_000;
 
   private final Session session =
       Session.builder().config("spark.sql.shuffle.partitions", "1").build();

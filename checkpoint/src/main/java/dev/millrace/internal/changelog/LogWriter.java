@@ -10,6 +10,10 @@ import java.util.zip.CRC32C;
 /** Writes a {@link SortedLog}, gathering small blocks into one write. */
 final class LogWriter {
   private static final int FULL_BYTES = 1 << 15;
+
+  /** Linux takes aligned writes into its page cache in large pieces, at half the cost. */
+  private static final int WRITE_BYTES = 1 << 17;
+
   private static final int NO_BLOCK = -1;
 
   private final OutputStream output;
@@ -36,7 +40,7 @@ final class LogWriter {
   void finish() throws IOException {
     beginBlock(KeyGroups.COUNT);
     endBlock();
-    write();
+    write(blocks.length());
   }
 
   static int crc(CRC32C checksum, byte[] array, int offset, int length) {
@@ -49,8 +53,8 @@ final class LogWriter {
     if (group != NO_BLOCK) {
       endBlock();
     }
-    if (blocks.length() >= FULL_BYTES) {
-      write();
+    if (blocks.length() >= WRITE_BYTES) {
+      write(blocks.length() & -WRITE_BYTES);
     }
     group = keyGroup;
     blockStart = blocks.length();
@@ -67,8 +71,10 @@ final class LogWriter {
     LittleEndian.putInt(array, blockStart + 12, crc(checksum, array, blockStart, 12));
   }
 
-  private void write() throws IOException {
-    output.write(blocks.array(), 0, blocks.length());
-    blocks.clear();
+  private void write(int count) throws IOException {
+    int left = blocks.length() - count;
+    output.write(blocks.array(), 0, count);
+    System.arraycopy(blocks.array(), count, blocks.array(), 0, left);
+    blocks.setLength(left);
   }
 }

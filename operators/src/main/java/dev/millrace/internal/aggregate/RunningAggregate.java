@@ -16,16 +16,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps aggregates by key, and emits a key's new values whenever a row changes them. Rows in and
  * out are the key, then a field for each part.
  *
- * <p>With many keys, each look-up waits for main memory. So rows that are ready are then gathered,
- * and their cells fetched together.
+ * <p>With many keys, each look-up misses the processor's cache. So rows that are ready are then
+ * gathered, and their cells fetched together.
  */
 public final class RunningAggregate implements Operator {
-  static final int FEWEST_KEYS_TO_GATHER = 1 << 16;
+  private static final int FEWEST_KEYS_TO_GATHER = 1 << 12;
   private static final int MOST_ROWS = 32;
   private static final int MOST_BYTES = 1 << 16;
 
@@ -63,7 +64,10 @@ public final class RunningAggregate implements Operator {
   public void onRow(int input, Row row) {
     int keyGroup = KeyGroups.of(row.getBytes(0, key));
     if (heldCount == 0 && (!mayGather || cells.size() < FEWEST_KEYS_TO_GATHER)) {
-      aggregate(keyGroup, row);
+      Row changed = aggregate(keyGroup, row);
+      if (changed != null) {
+        output.emit(withKey(changed));
+      }
       return;
     }
     cells.expect(keyGroup, key);
@@ -97,27 +101,41 @@ public final class RunningAggregate implements Operator {
       Held slot = held[i];
       origin.resume(slot.origin, latest);
       heldRow.wrap(heldBytes.array(), start, slot.end - start).getBytes(0, key);
-      aggregate(slot.keyGroup, heldRow);
+      Row changed = aggregate(slot.keyGroup, heldRow);
+      if (changed != null) {
+        output.emit(overwriteParts(heldRow, changed) ? heldRow : withKey(changed));
+      }
       start = slot.end;
     }
     origin.copy(latest);
   }
 
   /** The row's key is in {@link #key}. */
-  private void aggregate(int keyGroup, Row row) {
+  private @Nullable Row aggregate(int keyGroup, Row row) {
     idleKeys.touch(keyGroup, key);
-    Row changed;
     try {
-      changed = cells.update(keyGroup, key, row);
+      return cells.update(keyGroup, key, row);
     } catch (MillraceException overflow) {
       if (context.deadLetter(overflow)) {
-        return;
+        return null;
       }
       throw overflow;
     }
-    if (changed != null) {
-      output.emit(update.start(1).setBytes(0, key).addAll(changed).finish());
+  }
+
+  private Row withKey(Row parts) {
+    return update.start(1).setBytes(0, key).addAll(parts).finish();
+  }
+
+  /** A held row is our own copy, so it can become the output if all parts are in their slots. */
+  private static boolean overwriteParts(Row row, Row parts) {
+    for (int i = 0; i < parts.size(); i++) {
+      if (!parts.isFixed(i) || !row.isFixed(1 + i)) {
+        return false;
+      }
+      row.overwrite(1 + i, parts.getLong(i));
     }
+    return true;
   }
 
   @Override
