@@ -8,6 +8,7 @@ import dev.millrace.internal.dump.Contents;
 import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Literal;
+import dev.millrace.internal.logical.Columns;
 import dev.millrace.internal.logical.Deduplicate;
 import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.operator.OperatorFactory;
@@ -21,6 +22,16 @@ import java.util.List;
 /** Plans DISTINCT and {@code dropDuplicates}: shuffle by the key, and store nothing but that. */
 final class DeduplicatePlanner {
   private DeduplicatePlanner() {}
+
+  /**
+   * Whether the input's watermarks can be made from the keyed rows, which saves writing each row
+   * twice. A key that is computed could fail, and its row would then not move the watermark.
+   */
+  static boolean canAssignWatermarks(Deduplicate step) {
+    return step.input() instanceof LogicalPlan.Watermark
+        && step.keys().stream().allMatch(ColumnRef.class::isInstance)
+        && step.eventTime().filter(column -> !(column.type() instanceof StructType)).isPresent();
+  }
 
   static Edge plan(Planning planning, Deduplicate step) {
     GroupingKey key = new GroupingKey(planning.sql(), step.keys(), step.schema());
@@ -58,12 +69,16 @@ final class DeduplicatePlanner {
       }
     }
     StructType shuffled = new StructType(fields);
-    List<StageGraph.Node> feeders =
-        planning
-            .edge(step.input())
-            .requireAppending("DISTINCT or dropDuplicates")
-            .project(sent, shuffled)
-            .compile();
+    Edge rows =
+        step.input() instanceof LogicalPlan.Watermark watermark
+                && planning.isLeftToReader(watermark)
+            ? planning
+                .edge(watermark.input())
+                .project(sent, shuffled)
+                .computed(Columns.all(shuffled))
+                .watermarked(1, watermark)
+            : planning.edge(step.input()).project(sent, shuffled);
+    List<StageGraph.Node> feeders = rows.requireAppending("DISTINCT or dropDuplicates").compile();
     StageGraph.Node firsts =
         planning
             .graph()

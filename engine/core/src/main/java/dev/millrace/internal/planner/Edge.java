@@ -5,8 +5,11 @@ import dev.millrace.internal.expr.ColumnRef;
 import dev.millrace.internal.expr.Expr;
 import dev.millrace.internal.expr.Literal;
 import dev.millrace.internal.generator.Generator;
+import dev.millrace.internal.logical.LogicalPlan;
 import dev.millrace.internal.operator.OperatorFactory;
+import dev.millrace.internal.physical.Step;
 import dev.millrace.internal.types.StructType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
@@ -118,9 +121,24 @@ record Edge(List<Tail> tails, StructType schema, boolean updating, List<Integer>
         .toList();
   }
 
-  /** Puts another tail, of the same columns, in the place of each. */
-  Edge replacing(UnaryOperator<Tail> step) {
-    return new Edge(tails.stream().map(step).toList(), schema, updating, keyColumns);
+  /** Makes watermarks from this column, which is {@link #computed}. */
+  Edge watermarked(int column, LogicalPlan.Watermark watermark) {
+    if (updating || !tails.stream().allMatch(tail -> tail.node().isInReadingStage())) {
+      throw new AnalysisException(
+          "UNSUPPORTED_OPERATION.WATERMARK_AFTER_STATE",
+          "The watermark on `%s` comes after a stateful operator, where the source's partitions can no longer be told apart. Declare it on that operator's input."
+              .formatted(watermark.schema().name(watermark.column())));
+    }
+    List<Tail> after = new ArrayList<>();
+    for (Tail tail : tails) {
+      int position = tail.chain().positionOf(column);
+      after.add(
+          new Tail(
+              tail.node()
+                  .then(next -> new Step.AssignWatermarks(position, watermark.delay(), next)),
+              tail.chain()));
+    }
+    return new Edge(after, schema, false, keyColumns);
   }
 
   private Edge startingAt(List<StageGraph.Node> nodes) {

@@ -157,6 +157,16 @@ public final class Planner {
     IdentityHashMap<LogicalPlan, Integer> uses = new IdentityHashMap<>();
     plans.forEach(plan -> plan.inputs().forEach(input -> uses.merge(input, 1, Integer::sum)));
     for (LogicalPlan plan : plans) {
+      if (plan instanceof Deduplicate step
+          && uses.getOrDefault(step.input(), 0) == 1
+          && DeduplicatePlanner.canAssignWatermarks(step)) {
+        planning.leaveToReader(step.input());
+      }
+    }
+    for (LogicalPlan plan : plans) {
+      if (planning.isLeftToReader(plan)) {
+        continue;
+      }
       Edge edge = planStep(plan);
       if (tables != null && edge.updating()) {
         // The aggregate of a table has an end, and only its final rows count.
@@ -215,22 +225,8 @@ public final class Planner {
 
   private static Edge watermark(Planning planning, LogicalPlan.Watermark watermark) {
     Edge input = planning.edge(watermark.input());
-    if (input.updating()
-        || !input.tails().stream().allMatch(tail -> tail.node().isInReadingStage())) {
-      throw new AnalysisException(
-          "UNSUPPORTED_OPERATION.WATERMARK_AFTER_STATE",
-          "The watermark on `%s` comes after a stateful operator, where the source's partitions can no longer be told apart. Declare it on that operator's input."
-              .formatted(input.schema().name(watermark.column())));
-    }
     return input
         .computed(planning.pruning().usedColumns(watermark.input()))
-        .replacing(
-            tail -> {
-              int column = tail.chain().positionOf(watermark.column());
-              return new Edge.Tail(
-                  tail.node()
-                      .then(next -> new Step.AssignWatermarks(column, watermark.delay(), next)),
-                  tail.chain());
-            });
+        .watermarked(watermark.column(), watermark);
   }
 }

@@ -24,6 +24,8 @@ final class Planning {
   private final Map<LogicalPlan, Set<Integer>> eventTimes = new IdentityHashMap<>();
   private final Set<LogicalPlan> feedingState = Collections.newSetFromMap(new IdentityHashMap<>());
 
+  private final Set<LogicalPlan> leftToReader = Collections.newSetFromMap(new IdentityHashMap<>());
+
   Planning(FlowConf conf, LogicalPlan declared) {
     this.conf = conf;
     this.query = pruning.prune(UnionWatermarks.complete(declared));
@@ -75,6 +77,15 @@ final class Planning {
 
   void setEdge(LogicalPlan plan, Edge edge) {
     edges.put(plan, edge);
+  }
+
+  /** The relation gets no edge: its only reader plans it. */
+  void leaveToReader(LogicalPlan plan) {
+    leftToReader.add(plan);
+  }
+
+  boolean isLeftToReader(LogicalPlan plan) {
+    return leftToReader.contains(plan);
   }
 
   /** See {@link LogicalPlan#eventTimes}. */
