@@ -148,7 +148,8 @@ class WindowPropertyTest {
       for (int second = 0; second < 3_000; second++) {
         driver.send("t", "k" + second / 7, Instant.ofEpochSecond(START + second), second);
         driver.advanceWatermark(Instant.ofEpochSecond(START + second - 5));
-        if (second < 300) {
+        // Keys and packs of summaries line up again every 448 seconds.
+        if (second < 600) {
           early = Math.max(early, driver.stateRows());
         } else {
           assertThat(driver.stateRows()).isBetween(1L, early);

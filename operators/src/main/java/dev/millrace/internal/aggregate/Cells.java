@@ -11,6 +11,8 @@ import dev.millrace.internal.row.Row;
 import dev.millrace.internal.state.StateTable;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +37,11 @@ public final class Cells {
   private boolean wasNew;
 
   public Cells(List<Part> parts, OperatorContext context) {
-    this.results = context.state().table(RESULTS);
+    this(parts, context, context.state().table(RESULTS));
+  }
+
+  private Cells(List<Part> parts, OperatorContext context, StateTable results) {
+    this.results = results;
     this.partials = new PartialResults(parts);
     this.growing =
         parts.stream().anyMatch(part -> part.store() != null)
@@ -45,13 +51,28 @@ public final class Cells {
     this.removals = context.counter(Metric.STATE_ROWS_REMOVED);
   }
 
+  /** Cells that are stored together if their names differ only in the last byte. */
+  public static Cells packed(List<Part> parts, OperatorContext context) {
+    return new Cells(parts, context, new PackedTable(context.state().table(RESULTS)));
+  }
+
   /** The {@link StateRewriter} of an operator whose aggregates are all in cells. */
   public static StateRewriter rewriter() {
+    return rewriter(move -> (cell, parts, into) -> into.accept(cell, move.apply(parts)));
+  }
+
+  /** The same for {@link #packed} cells. */
+  public static StateRewriter packedRewriter() {
+    return rewriter(PackedTable::rewrite);
+  }
+
+  private static StateRewriter rewriter(
+      Function<UnaryOperator<Bytes>, StateRewriter.Rewrite> ofResults) {
     return (group, origins) -> {
       FieldMover mover = new FieldMover(origins);
       return Map.of(
           RESULTS,
-          (cell, parts, into) -> into.accept(cell, mover.move(parts).bytes()),
+          ofResults.apply(parts -> mover.move(parts).bytes()),
           ELEMENTS,
           Shelf.rewrite(origins));
     };

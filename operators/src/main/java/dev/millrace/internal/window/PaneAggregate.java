@@ -16,8 +16,8 @@ import dev.millrace.internal.state.TimerQueue;
  * only its pane. A pane is summarized when the first of its windows closes, and removed with the
  * last.
  *
- * <p>A new pane sets a timer for its first open window, and a window that had rows sets one for the
- * next.
+ * <p>A window that had rows sets a timer for the next. A new pane sets one for its first open
+ * window, unless it follows another pane, whose timers lead there.
  */
 final class PaneAggregate implements Operator {
   private final WindowSpec spec;
@@ -38,7 +38,7 @@ final class PaneAggregate implements Operator {
     this.spec = spec;
     this.grid = spec.grid();
     this.panes = new Panes(grid);
-    this.tree = new PaneTree(new Cells(spec.parts(), context), panes.perWindow());
+    this.tree = new PaneTree(Cells.packed(spec.parts(), context), panes.perWindow());
     this.closings = context.state().timers("closings");
     this.context = context;
     this.output = output;
@@ -56,7 +56,7 @@ final class PaneAggregate implements Operator {
     tree.select(keyGroup, key);
     long pane = panes.of(timeMicros, last);
     try {
-      if (tree.add(pane, row)) {
+      if (tree.add(pane, row) && !tree.contains(pane - 1)) {
         closings.register(keyGroup, grid.end(Math.max(firstOpen, grid.first(timeMicros))), key);
       }
     } catch (MillraceException overflow) {

@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The cells of a key's panes, and above them summaries of aligned runs of 4, 16, 64... panes. A
- * window is put together from a number of cells that is logarithmic in its panes.
+ * window is put together from a number of cells that is logarithmic in its panes. Neighbours on a
+ * level are stored together, in packs.
  */
 final class PaneTree {
   private static final int BITS_PER_LEVEL = 2;
+  private static final int CELLS_PER_PACK = 8;
 
   private final Cells cells;
   private final int topLevel;
@@ -39,6 +41,10 @@ final class PaneTree {
   /** Tells whether the pane is new. */
   boolean add(long pane, Row row) {
     return cells.add(keyGroup, cell(0, pane), row);
+  }
+
+  boolean contains(long pane) {
+    return cells.contains(keyGroup, cell(0, pane));
   }
 
   /** Adds a pane to those of its summaries that begin at {@code firstNeeded} or later. */
@@ -85,7 +91,9 @@ final class PaneTree {
   }
 
   private Bytes cell(int level, long firstPane) {
-    return name.clear().append(key).putLong(firstPane).append((byte) level).view();
+    long packStart = firstPane & -(CELLS_PER_PACK * span(level));
+    byte place = (byte) ((firstPane - packStart) >> (level * BITS_PER_LEVEL));
+    return name.clear().append(key).putLong(packStart).append((byte) level).append(place).view();
   }
 
   private static long span(int level) {

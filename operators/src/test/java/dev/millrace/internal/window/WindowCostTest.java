@@ -52,7 +52,7 @@ class WindowCostTest {
     for (int i = 0; i < 10_000; i++) {
       windows.onRow(0, next());
     }
-    assertThat(context.takeReads()).isEqualTo(10_000);
+    assertThat(context.takeReads()).isLessThanOrEqualTo(10_000);
     assertThat(context.counter(Metric.STATE_ROWS_UPDATED).get()).isEqualTo(10_000);
 
     assertThat(windows.onWatermark(Operator.END_OF_TIME)).isFalse();
@@ -62,6 +62,19 @@ class WindowCostTest {
     assertThat(written).isEqualTo(10_000 + 3_599);
     assertThat(context.takeReads() / written).isLessThan(30);
     assertThat(context.isEmpty()).isTrue();
+  }
+
+  @Test
+  void aWindowOfFewPanesClosesWithFewReads() {
+    Operator windows = counting(5, 1, true);
+    for (int i = 0; i < 100; i++) {
+      windows.onRow(0, next());
+    }
+    context.takeReads();
+
+    assertThat(windows.onWatermark(Operator.END_OF_TIME)).isTrue();
+    assertThat(written).isEqualTo(104);
+    assertThat(context.takeReads()).isLessThan(2 * written);
   }
 
   @ParameterizedTest

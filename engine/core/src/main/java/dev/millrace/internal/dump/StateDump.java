@@ -2,6 +2,7 @@ package dev.millrace.internal.dump;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.internal.aggregate.PackedTable;
 import dev.millrace.internal.bytes.Bytes;
 import dev.millrace.internal.bytes.BytesBuilder;
 import dev.millrace.internal.bytes.LittleEndian;
@@ -23,6 +24,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -76,16 +78,17 @@ public final class StateDump implements Consumer<StateSlice> {
   }
 
   private void cells(StateSlice slice, Heading heading) {
+    slice.table("results").forEach(cellWriter(slice, heading));
+  }
+
+  private BiConsumer<Bytes, Bytes> cellWriter(StateSlice slice, Heading heading) {
     StoredParts parts = new StoredParts(contents.type("parts"), contents.keeping());
-    slice
-        .table("results")
-        .forEach(
-            (cell, stored) -> {
-              Line line = heading.of(cell);
-              if (line != null) {
-                write(line.struct("value", parts.show(cell, stored, slice.table("elements"))));
-              }
-            });
+    return (cell, stored) -> {
+      Line line = heading.of(cell);
+      if (line != null) {
+        write(line.struct("value", parts.show(cell, stored, slice.table("elements"))));
+      }
+    };
   }
 
   private void windows(StateSlice slice) {
@@ -104,16 +107,19 @@ public final class StateDump implements Consumer<StateSlice> {
 
   private void panes(StateSlice slice) {
     Panes panes = new Panes(contents.grid());
-    cells(
-        slice,
-        cell -> {
-          long pane = lastLong(without(cell, 1));
-          boolean summary = cell.byteAt(cell.length() - 1) > 0;
-          return summary
-              ? null
-              : keyed(without(cell, Long.BYTES + 1))
-                  .span("pane", panes.start(pane), panes.start(pane + 1));
-        });
+    BiConsumer<Bytes, Bytes> writer =
+        cellWriter(
+            slice,
+            cell -> {
+              // A name ends in the first pane of its pack, its level and its place in the pack.
+              long pane = lastLong(without(cell, 2)) + cell.byteAt(cell.length() - 1);
+              boolean summary = cell.byteAt(cell.length() - 2) > 0;
+              return summary
+                  ? null
+                  : keyed(without(cell, Long.BYTES + 2))
+                      .span("pane", panes.start(pane), panes.start(pane + 1));
+            });
+    slice.table("results").forEach((key, pack) -> PackedTable.unpack(key, pack, writer));
   }
 
   private void sessions(StateSlice slice) {

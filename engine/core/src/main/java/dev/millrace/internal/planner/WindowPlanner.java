@@ -169,7 +169,7 @@ final class WindowPlanner {
         "%s%s%s: %s"
             .formatted(
                 span,
-                spec.usesPanes() ? " in panes" : "",
+                spec.usesPanes() ? " in packed panes" : "",
                 spec.appends() || spec.followsWatermark() ? "" : " that never close",
                 key.schema().sql());
     return planning
@@ -180,7 +180,7 @@ final class WindowPlanner {
                 "stateStoreSave",
                 layout,
                 aggregates.fields(""),
-                Cells.rewriter(),
+                spec.usesPanes() ? Cells.packedRewriter() : Cells.rewriter(),
                 spec.followsWatermark() || spec.appends() || spec.ttl().isPresent(),
                 Contents.of(
                         spec.usesPanes() ? Contents.Kind.PANES : Contents.Kind.WINDOWS,
