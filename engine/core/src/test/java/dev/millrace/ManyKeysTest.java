@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Past 4,096 keys, an aggregate gathers the rows that are ready. No result may show that. */
 class ManyKeysTest {
@@ -51,6 +55,41 @@ class ManyKeysTest {
         }
       }
       assertThat(flow.output().equals(expected)).isTrue();
+    }
+  }
+
+  /** A flow with dead letters never gathers. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "count(v), sum(v), avg(v)",
+        "min(v), max(string(v))",
+        "count(DISTINCT v), collect_set(v)"
+      })
+  void gatheringChangesNoResultOnAnyNumberOfTasks(String aggregates) {
+    memory.read(session.readStream(), "k STRING, v BIGINT").createOrReplaceTempView("t");
+    DataFrame rows = session.sql("SELECT k, %s FROM t GROUP BY k".formatted(aggregates));
+    assertThat(
+            updatesByKey(FlowDriver.of(rows))
+                .equals(updatesByKey(FlowDriver.of(rows).deadLetters())))
+        .isTrue();
+  }
+
+  private static Map<String, List<Row>> updatesByKey(FlowDriver.Builder builder) {
+    Random random = new Random(2);
+    try (FlowDriver flow = builder.start()) {
+      IntConsumer send =
+          key ->
+              flow.send(
+                  "input",
+                  key == 0 ? "k".repeat(300_000) : "k" + key,
+                  random.nextInt(3) == 0 ? null : random.nextLong(20));
+      flow.backlog(() -> IntStream.range(0, 2 * KEYS).forEach(send));
+      for (int tasks : new int[] {2, 1, 2}) {
+        flow.checkpoint().backlog(() -> random.ints(500, 0, 200).forEach(send)).restore(tasks);
+      }
+      return flow.output().stream()
+          .collect(Collectors.groupingBy(row -> String.valueOf(row.get(0))));
     }
   }
 

@@ -15,7 +15,8 @@ public interface StateTable {
 
   /**
    * A short cut for a put of a value of the same length. The last call on any table of this task
-   * must have been a {@link #get} on this one that found a value.
+   * must have been a {@link #get} on this one that found a value. Note first where that value lies:
+   * this call may point the view that was returned at another.
    *
    * @return true if the caller may now overwrite the bytes of that value, until its next call;
    *     false if it has to put the new one

@@ -55,9 +55,9 @@ public final class RunningAggregate implements Operator {
     this.idleKeys = new IdleKeys(ttl, context, cells::remove);
     this.context = context;
     this.output = output;
-    // A side output shows a row's record, which the source has only until it reads the next.
-    this.mayGather =
-        Stream.of(SideOutput.values()).allMatch(kind -> context.sideOutput(kind) == null);
+    // A dead letter shows a row's record, which the source has only until it reads the next. No row
+    // is late here or further on, since no operator with state takes an aggregate's updates.
+    this.mayGather = context.sideOutput(SideOutput.DEAD_LETTERS) == null;
   }
 
   @Override
@@ -143,9 +143,12 @@ public final class RunningAggregate implements Operator {
     return idleKeys.nextTimerMicros();
   }
 
+  /**
+   * Held rows go on waiting, since a fault in a timer names no record. Their keys expire either
+   * way: a row counts as seen only when it is aggregated.
+   */
   @Override
   public void onTimer(long nowMicros) {
-    flush();
     idleKeys.onTimer(nowMicros);
   }
 }
