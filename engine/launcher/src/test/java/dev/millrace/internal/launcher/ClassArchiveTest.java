@@ -105,6 +105,14 @@ class ClassArchiveTest {
   }
 
   @Test
+  void isUsedByTheSameJdkThroughALink(@TempDir Path folder) throws Exception {
+    Path home =
+        Files.createSymbolicLink(folder.resolve("jdk"), Path.of(System.getProperty("java.home")));
+
+    assertThat(startsFromArchive(Map.of("JAVA_HOME", home.toString()))).isTrue();
+  }
+
+  @Test
   void isPassedOverInSilenceIfTheFlagsDoNotFit() throws Exception {
     assertThat(startsFromArchive(Map.of("JAVA_OPTS", "-XX:+UseZGC -XX:ObjectAlignmentInBytes=16")))
         .isFalse();
