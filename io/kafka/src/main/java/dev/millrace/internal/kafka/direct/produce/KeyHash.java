@@ -1,14 +1,10 @@
 package dev.millrace.internal.kafka.direct.produce;
 
 import dev.millrace.internal.bytes.Bytes;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.millrace.internal.bytes.LittleEndian;
 
 /** The murmur2 hash by which Kafka's producers place a key. Theirs takes only a whole array. */
 public final class KeyHash {
-  private static final VarHandle INTS =
-      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final int SEED = 0x9747b28c;
   private static final int MIXER = 0x5bd1e995;
 
@@ -21,7 +17,7 @@ public final class KeyHash {
     int hash = SEED ^ key.length();
     int at = key.offset();
     for (; at + Integer.BYTES <= end; at += Integer.BYTES) {
-      int word = (int) INTS.get(bytes, at) * MIXER;
+      int word = LittleEndian.getInt(bytes, at) * MIXER;
       hash = (hash * MIXER) ^ ((word ^ (word >>> 24)) * MIXER);
     }
     if (at < end) {
